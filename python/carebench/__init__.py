@@ -1,0 +1,1 @@
+"""A health-care quality-reporting warehouse on dbt and DuckDB."""
