@@ -2,7 +2,7 @@
 UV := .uv/bin/uv
 BIN := .venv/bin
 
-.PHONY: build test lint setup lock
+.PHONY: build test lint docs setup lock
 
 build: setup
 	$(BIN)/dbt build
@@ -15,6 +15,9 @@ lint: setup
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint --processes 2 models tests/dbt
+
+docs: setup
+	$(BIN)/python -m carebench.reference
 
 setup: .venv/.installed
 

@@ -1,0 +1,5 @@
+select
+    provider_id,
+    provider_name,
+    attributes
+from {{ feed('providers') }}

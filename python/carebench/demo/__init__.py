@@ -1,0 +1,13 @@
+"""Seeded simulations with a known truth: the data that a build uses when it is given none."""
+
+import shutil
+from pathlib import Path
+
+from carebench.demo import benchmarks
+
+
+def write(folder: Path) -> None:
+    """Replace `folder` with every subject's demo files."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    benchmarks.write(folder)

@@ -1,0 +1,65 @@
+"""Where a build reads and writes."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from carebench.errors import BuildError
+
+PROJECT = Path(__file__).parents[2]
+
+
+@dataclass(frozen=True)
+class Folders:
+    data: Path
+    config: Path
+    out: Path
+    work: Path
+    is_demo: bool = False
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        out = _named("CAREBENCH_OUT") or Path("warehouse").resolve()
+        work = _named("CAREBENCH_WORK") or out / ".work"
+        data = _named("CAREBENCH_DATA")
+        config = _named("CAREBENCH_CONFIG")
+        if data is None:
+            return cls(work / "demo", work / "demo", out, work, is_demo=True)
+        return cls(data, config or data, out, work)
+
+    @property
+    def database(self) -> Path:
+        return self.work / "work.duckdb"
+
+    def prepare(self) -> None:
+        """Check the input folders, then create the output folders."""
+        if not self.is_demo:
+            self._check_inputs()
+        try:
+            self.out.mkdir(parents=True, exist_ok=True)
+            self.work.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise BuildError(
+                f"Cannot create {error.filename}: {error.strerror}. "
+                "Set CAREBENCH_OUT to a folder that you can write to."
+            ) from None
+
+    def _check_inputs(self) -> None:
+        for variable, folder in (("CAREBENCH_DATA", self.data), ("CAREBENCH_CONFIG", self.config)):
+            if not folder.is_dir():
+                raise BuildError(f"{variable} names {folder}, which is not a folder.")
+        for folder in (self.out, self.work):
+            if folder.is_relative_to(self.data):
+                raise BuildError(
+                    f"{folder} is inside the data folder, which a build never writes to. "
+                    "Set CAREBENCH_OUT to a folder outside it."
+                )
+
+
+def _named(variable: str) -> Path | None:
+    value = os.environ.get(variable)
+    if value == "":
+        # Usually a scheduler's unset shell variable. Demo data must not replace real marts.
+        raise BuildError(f"{variable} is set but empty. Name a folder, or unset it.")
+    return None if value is None else Path(value).expanduser().resolve()

@@ -1,0 +1,1 @@
+"""Intake: files become typed, marked and counted rows in the work database."""

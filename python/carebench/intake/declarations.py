@@ -1,0 +1,119 @@
+"""Feed declarations. Typing, row rules, expectations and the input reference follow from them."""
+
+import re
+from functools import cache
+from graphlib import TopologicalSorter
+from pathlib import Path
+from typing import Literal
+
+import yaml
+from pydantic import BaseModel, ConfigDict
+
+SQL_TYPES = {
+    "text": "VARCHAR",
+    "category": "VARCHAR",
+    "yes_no": "BOOLEAN",
+    "integer": "BIGINT",
+    "number": "DOUBLE",
+    "percent": "DECIMAL(9,6)",
+    "date": "DATE",
+    "timestamp": "TIMESTAMP",
+}
+
+
+def loose(name: str) -> str:
+    """A header or level without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def snake(name: str) -> str:
+    """A header as a column name."""
+    return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
+
+
+class Declaration(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Column(Declaration):
+    type: Literal[
+        "text", "category", "yes_no", "integer", "number", "percent", "date", "timestamp"
+    ] = "text"
+    description: str
+    required: bool = False
+    """The file must have this column, and a row with no value in it is not kept."""
+    if_blank: Literal["rejected", "skipped"] = "rejected"
+    strict: bool = False
+    """A bad value rejects the row, as in a required column. Otherwise it is blanked."""
+    minimum: float | None = None
+    maximum: float | None = None
+    levels: dict[str, list[str]] = {}
+    """A category's levels, each with its other spellings."""
+    derive: str | None = None
+    """SQL that replaces the value before the rules run."""
+
+    @property
+    def sql_type(self) -> str:
+        return SQL_TYPES[self.type]
+
+
+class Rule(Declaration):
+    """Marks the rows where `when`, SQL over the typed row and `feeds.<other>`, is true."""
+
+    rule: str
+    action: Literal["skipped", "rejected"]
+    when: str
+    description: str
+    column: str | None = None
+    first: bool = False
+    """Runs before cells are judged, for rows that are not data for this job whatever they hold."""
+
+
+class Notice(Declaration):
+    """A query over the marked rows. Each row that it returns is a message for the user."""
+
+    level: Literal["warning", "stop", "stop_if_empty"]
+    """`stop_if_empty` is a warning unless the build has no rows left to report on."""
+    query: str
+
+
+class Feed(Declaration):
+    name: str
+    description: str
+    kind: Literal["facts", "lookup", "seed"] = "facts"
+    key: list[str]
+    """SQL expressions, usually column names, that identify a row."""
+    on_conflict: Literal["reject", "stop", "keep"] = "reject"
+    """For rows with one key and different values. `stop` applies where files disagree."""
+    columns: dict[str, Column]
+    one_of: list[list[str]] = []
+    """Groups of columns. A file needs at least one column of each group."""
+    has_attributes: bool = False
+    """Further columns are kept as text, in a map called `attributes`."""
+    rules: list[Rule] = []
+    notices: list[Notice] = []
+
+    @property
+    def value_columns(self) -> list[str]:
+        return [*self.columns, *(["attributes"] if self.has_attributes else [])]
+
+    @property
+    def uses(self) -> set[str]:
+        """The other feeds that this one's SQL reads."""
+        return set(re.findall(r"\bfeeds\.(\w+)", self.model_dump_json())) - {self.name}
+
+    def lacking(self, names: set[str]) -> list[str]:
+        """The required columns that are not among `names`."""
+        groups = [[name] for name, column in self.columns.items() if column.required]
+        return [" or ".join(group) for group in groups + self.one_of if names.isdisjoint(group)]
+
+
+@cache
+def declared_feeds() -> tuple[Feed, ...]:
+    """Every feed and seed, each after those that it uses."""
+    feeds = {
+        path.stem: Feed(name=path.stem, **yaml.safe_load(path.read_bytes()))
+        for path in sorted(Path(__file__).with_name("feeds").glob("*.yml"))
+    }
+    order = TopologicalSorter({name: sorted(feed.uses) for name, feed in feeds.items()})
+    return tuple(feeds[name] for name in order.static_order())

@@ -1,0 +1,135 @@
+"""Delimited text. The dialect is stated, never sniffed, and every line is accounted for."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+from charset_normalizer import from_bytes
+
+from carebench.errors import BuildError
+from carebench.intake.sheets import (
+    HEADER_SEARCH_ROWS,
+    NOTE,
+    RAGGED,
+    Body,
+    Sheet,
+    header_score,
+    with_empty_batch,
+)
+
+DELIMITERS = ",;\t|"
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+UNIT_SEPARATOR = "\x1f"
+BLOCK_BYTES = 1 << 24
+
+
+def read_delimited(name: str, data: bytes, vocabulary: Set[str], names: Sequence[str]) -> Sheet:
+    """Read text. `names` stands in for a missing header; with one name, a line is one cell."""
+    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=9, preemptive_behaviour=False)
+    if (best := decoded.best()) is None:
+        raise BuildError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    text = best.output()
+    if names:
+        delimiter = UNIT_SEPARATOR if len(names) == 1 else _widest_delimiter(text)
+        header, header_end = list(names), 0
+    else:
+        delimiter, header, header_end = max(
+            _opening_rows(text),
+            key=lambda row: header_score(row[1], vocabulary),
+            default=(",", [], 0),
+        )
+    body = partial(_body, text, delimiter, len(header), header_end)
+    return Sheet(name, header, body, has_semicolons=delimiter == ";")
+
+
+def _lines(text: bytes) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline="")
+
+
+def _opening_rows(text: bytes) -> Iterator[tuple[str, list[str], int]]:
+    """The first rows under each delimiter, with the line on which each ends."""
+    for delimiter in DELIMITERS:
+        reader = csv.reader(_lines(text), delimiter=delimiter)
+        with suppress(csv.Error):
+            for cells in islice(reader, HEADER_SEARCH_ROWS):
+                yield delimiter, [cell.strip() for cell in cells], reader.line_num
+
+
+def _widest_delimiter(text: bytes) -> str:
+    return max(_opening_rows(text), key=lambda row: len(row[1]), default=",")[0]
+
+
+def _body(text: bytes, delimiter: str, width: int, header_end: int) -> Body:
+    start = sum(len(line.encode()) for line in islice(_lines(text), header_end))
+    quote = "" if delimiter == UNIT_SEPARATOR else '"'
+    ragged: dict[int, str] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        ragged[row.number - 1] = row.text
+        return "skip"
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        columns = [str(position) for position in range(width)]
+        try:
+            yield from with_empty_batch(
+                pyarrow.csv.open_csv(
+                    pa.py_buffer(text)[start:] if start < len(text) else io.BytesIO(b"\n"),
+                    pyarrow.csv.ReadOptions(
+                        column_names=columns, use_threads=False, block_size=BLOCK_BYTES
+                    ),
+                    pyarrow.csv.ParseOptions(
+                        delimiter=delimiter,
+                        quote_char=quote or False,
+                        newlines_in_values=True,
+                        ignore_empty_lines=False,
+                        invalid_row_handler=set_aside,
+                    ),
+                    pyarrow.csv.ConvertOptions(
+                        column_types=dict.fromkeys(columns, pa.string()),
+                        null_values=[""],
+                        strings_can_be_null=True,
+                    ),
+                )
+            )
+        except pa.ArrowInvalid:
+            _record_lines(text, delimiter, header_end)
+            raise BuildError(f"a line is longer than {BLOCK_BYTES >> 20} MB.") from None
+
+    def number(count: int) -> tuple[np.ndarray, dict[int, str]]:
+        lines = header_end + 1 + np.arange(count + len(ragged))
+        line_count = text.count(b"\n", start) + (not text.endswith(b"\n"))
+        if quote and start < len(text) and len(lines) != line_count:
+            lines = _record_lines(text, delimiter, header_end)
+        faults = {int(lines[row]): _fault(cells, delimiter) for row, cells in ragged.items()}
+        return np.delete(lines, list(ragged)), {k: v for k, v in faults.items() if v}
+
+    return Body(batches(), number)
+
+
+def _record_lines(text: bytes, delimiter: str, header_end: int) -> np.ndarray:
+    """The line on which each record starts. Slow and strict, for cells that span lines."""
+    reader = csv.reader(islice(_lines(text), header_end, None), delimiter=delimiter, strict=True)
+    ends = [0]
+    try:
+        ends.extend(reader.line_num for _ in reader)
+    except csv.Error:
+        raise BuildError(
+            f"the row that starts on line {header_end + ends[-1] + 1} has a quote that is not "
+            'closed. Close it, or write a quote inside a cell as "".'
+        ) from None
+    return np.array([header_end + 1 + end for end in ends[:-1]])
+
+
+def _fault(line: str, delimiter: str) -> str | None:
+    """Why a line with the wrong number of cells is not a row. None if it is only empty."""
+    cells = [cell.strip() for cell in line.strip(f'"{delimiter} ').split(delimiter)]
+    if not any(cells):
+        return None
+    is_prose = " " in cells[0] and delimiter not in line.rstrip(delimiter).replace(", ", "")
+    return NOTE if is_prose else RAGGED

@@ -1,0 +1,117 @@
+description: How often each provider met each measure in a period.
+key: [provider_id, measure_id, period_start, period_end]
+on_conflict: stop
+one_of: [[numerator, percent]]
+columns:
+  provider_id:
+    description: The provider's id, kept exactly as written.
+    required: true
+  measure_id:
+    description: The measure's id. It is published as the `measures` seed spells it.
+    required: true
+    derive: |
+      coalesce((
+          select measures.measure_id from feeds.measures
+          where intake.loose_id(measures.measure_id) = intake.loose_id(provider_measures.measure_id)
+      ), measure_id)
+  denominator:
+    type: integer
+    description: The eligible cases.
+    required: true
+    if_blank: skipped
+    minimum: 0
+  numerator:
+    type: integer
+    description: The cases that the measure counts.
+    strict: true
+    minimum: 0
+  percent:
+    type: percent
+    description: The rate as a percent, rounded or not. It is used only where there is no numerator.
+    strict: true
+    minimum: 0
+    maximum: 100
+    derive: if(numerator is null, percent, null)
+  period_start:
+    type: date
+    description: The period's first day.
+    strict: true
+  period_end:
+    type: date
+    description: The period's last day.
+    strict: true
+
+rules:
+  - rule: not_a_proportion
+    action: skipped
+    first: true
+    description: The measure is in minutes, in words or on another scale.
+    when: measure_id in (select measure_id from feeds.measures where unit <> 'proportion')
+  - rule: not_benchmarked
+    action: skipped
+    first: true
+    description: The measure's direction is `none`.
+    when: measure_id in (select measure_id from feeds.measures where direction = 'none')
+  - rule: unknown_direction
+    action: skipped
+    first: true
+    description: The measure is not in the `measures` seed. A warning shows the line to add.
+    when: provider_id is not null and measure_id not in (select measure_id from feeds.measures)
+  - rule: numerator_over_denominator
+    action: rejected
+    column: numerator
+    description: The numerator is larger than the denominator.
+    when: numerator > denominator
+  - rule: period_ends_before_it_starts
+    action: rejected
+    column: period_end
+    description: The period's last day is before its first.
+    when: period_end < period_start
+  - rule: zero_denominator
+    action: skipped
+    column: denominator
+    description: The provider had no eligible case.
+    when: denominator = 0
+  - rule: not_available
+    action: skipped
+    description: The row has neither a numerator nor a percent.
+    when: numerator is null and percent is null
+
+notices:
+  - level: stop_if_empty
+    query: |
+      select
+          'The direction of ' || count(*) || ' measure(s) is unknown, so they were skipped. '
+          || 'Put these lines in measures.csv in the data or config folder, '
+          || 'with higher or lower for the better direction:' || chr(10)
+          || 'measure_id,direction' || chr(10)
+          || array_to_string(list(quoted || ',higher or lower' order by quoted)[:50], chr(10))
+      from (
+          select distinct if(
+              regexp_matches(measure_id, '[,"]'),
+              '"' || replace(measure_id, '"', '""') || '"',
+              measure_id
+          ) as quoted
+          from intake.provider_measures where _rule = 'unknown_direction'
+      )
+      having count(*) > 0
+  - level: stop
+    query: |
+      with per_measure as (
+          select
+              _file, measure_id, max(percent) as highest,
+              bool_or(percent not in (0, 1)) as has_fractions,
+              max(max(percent)) over (partition by _file) as highest_in_file
+          from intake.provider_measures
+          where _action is null and percent is not null
+          group by _file, measure_id
+          having not bool_or(_percent_has_sign)
+      )
+      select
+          _file || ': no percent of ' || string_agg(measure_id, ', ' order by measure_id)
+          || ' is over 1, so 0.85 could mean 85% or 0.85%. Write the values with a % sign, or '
+          || 'convert them in mapping.yml: `percent: percent::double * 100` for fractions, '
+          || '`percent: percent || ''%''` for percents.'
+      from per_measure
+      where highest > 0 and highest <= 1 and (has_fractions or highest_in_file <= 1)
+      group by _file order by _file

@@ -1,0 +1,123 @@
+"""Runs intake from start to end: seeds, then data files, then row rules, then the accounts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from carebench.errors import BuildError
+from carebench.folders import PROJECT, Folders
+from carebench.intake import tables
+from carebench.intake.accounts import NO_FEED, write_accounts
+from carebench.intake.declarations import Feed, declared_feeds, snake
+from carebench.intake.duplicates import mark_duplicates
+from carebench.intake.files import FileLoader
+from carebench.intake.mappings import is_mapping_file, shipped_mappings, user_mappings
+from carebench.intake.marking import mark_rows
+from carebench.intake.readers import is_clutter, is_readable
+from carebench.intake.routing import Router
+from carebench.intake.sandbox import open_sandbox
+from carebench.settings import Settings
+from carebench.sql import Connection
+
+
+def load(connection: Connection, folders: Folders, settings: Settings) -> None:
+    """Fill the `intake` and `feeds` schemas. What should stop the build is in `intake.notices`."""
+    tables.reset(connection)
+    with open_sandbox(folders.work / "sandbox") as sandbox:
+        loader = FileLoader(connection, sandbox)
+        try:
+            _load_all(loader, folders, settings)
+        except BuildError as error:
+            loader.problems.append(str(error))
+    connection.execute(
+        "create table intake.notices as "
+        "select 'stop' as level, unnest(?::varchar[]) as message "
+        "union all select 'warning', unnest(?::varchar[])",
+        [loader.problems, loader.warnings],
+    )
+
+
+def loaded_feeds(connection: Connection) -> list[Feed]:
+    """The declarations that the last load used."""
+    stored = connection.sql("select declaration from intake.declarations").fetchall()
+    return [Feed.model_validate_json(declaration) for (declaration,) in stored]
+
+
+def _load_all(loader: FileLoader, folders: Folders, settings: Settings) -> None:
+    connection = loader.connection
+    seeds = [feed for feed in declared_feeds() if feed.kind == "seed"]
+    seed_files = {seed.name: _seed_files(folders.config, seed) for seed in seeds}
+    for seed in seeds:
+        tables.create(connection, seed)
+        loader.load_seed(seed, PROJECT / "seeds" / f"{seed.name}.csv", is_shipped=True)
+        for path in seed_files[seed.name]:
+            loader.load_seed(seed, path, is_shipped=False)
+        _mark(connection, seed, precedence=[])
+
+    feeds = [feed for feed in declared_feeds() if feed.kind != "seed"]
+    router = Router(feeds, user_mappings(folders.config, feeds), shipped_mappings(feeds))
+    for feed in feeds:
+        tables.create(connection, feed)
+    settings_files = {path for paths in seed_files.values() for path in paths}
+    settings_files |= set(filter(is_mapping_file, folders.config.iterdir()))
+    loader.load_data(router, _data_files(folders.data, settings_files))
+    if loader.problems:
+        return
+    _check_some_feed_was_found(connection, feeds, folders.data)
+
+    for feed in feeds:
+        _mark(connection, feed, settings.file_precedence)
+    write_accounts(connection, seeds + feeds)
+    _raise_notices(loader, seeds + feeds)
+    connection.execute(
+        "create table intake.declarations as select unnest(?::varchar[]) as declaration",
+        [[feed.model_dump_json() for feed in seeds + feeds]],
+    )
+
+
+def _seed_files(config: Path, seed: Feed) -> list[Path]:
+    return sorted(
+        path
+        for path in config.iterdir()
+        if is_readable(path.name) and snake(path.name.partition(".")[0]) == seed.name
+    )
+
+
+def _data_files(data: Path, excluded: set[Path]) -> dict[str, Path]:
+    paths = {
+        path.relative_to(data).as_posix(): path
+        for path in data.rglob("*", recurse_symlinks=True)
+        if not path.is_dir() and path not in excluded
+    }
+    return {name: paths[name] for name in sorted(paths) if not is_clutter(name)}
+
+
+def _mark(connection: Connection, feed: Feed, precedence: Sequence[str]) -> None:
+    if _has_rows(connection, f"intake.{feed.name}"):
+        mark_rows(connection, feed)
+        mark_duplicates(connection, feed, precedence)
+
+
+def _has_rows(connection: Connection, table: str) -> bool:
+    return bool(connection.sql(f"select 1 from {table} limit 1").fetchall())
+
+
+def _check_some_feed_was_found(connection: Connection, feeds: Sequence[Feed], data: Path) -> None:
+    files = connection.sql("select feed, file_name from intake.files").fetchall()
+    names = [feed.name for feed in feeds]
+    if not any(feed in names for feed, _ in files):
+        unused = [name for feed, name in files if feed == NO_FEED]
+        found = f"No feed takes {', '.join(unused[:10])}" if unused else "It has no data file"
+        raise BuildError(
+            f"Found no feed in {data}. {found}. Start a file's name with one of "
+            f"{', '.join(names)}, or describe its layout in mapping.yml."
+        )
+
+
+def _raise_notices(loader: FileLoader, feeds: Sequence[Feed]) -> None:
+    connection = loader.connection
+    facts = [feed for feed in feeds if feed.kind == "facts"]
+    is_empty = not any(_has_rows(connection, f"feeds.{feed.name}") for feed in facts)
+    for notice in (notice for feed in feeds for notice in feed.notices):
+        stops = notice.level == "stop" or (notice.level == "stop_if_empty" and is_empty)
+        messages = [message for (message,) in connection.sql(notice.query).fetchall()]
+        (loader.problems if stops else loader.warnings).extend(messages)

@@ -1,0 +1,90 @@
+"""The dbt-duckdb plugin: places the work database, and lets dbt's hooks call Python."""
+
+import json
+import logging
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+from typing import Any, override
+from uuid import uuid7
+
+from dbt.adapters.duckdb.plugins import BasePlugin
+from dbt.adapters.events.logging import AdapterLogger
+from duckdb.sqltypes import VARCHAR
+
+from carebench.errors import BuildError
+from carebench.folders import Folders
+from carebench.publish.marts import Mart, check_destination, publish
+from carebench.publish.summary import summarise
+from carebench.settings import Settings
+from carebench.sql import OFFLINE, Connection
+
+
+class DbtLog(logging.Handler):
+    """Forwards the package's log to dbt's console and log file."""
+
+    @override
+    def emit(self, record: logging.LogRecord) -> None:
+        log = AdapterLogger("carebench")
+        write = log.warning if record.levelno >= logging.WARNING else log.info
+        write("{}", record.getMessage())
+
+
+class Plugin(BasePlugin):  # type: ignore[misc]
+    def initialize(self, plugin_config: dict[str, Any]) -> None:
+        logger = logging.getLogger("carebench")
+        logger.handlers = [DbtLog()]
+        logger.setLevel(logging.INFO)
+        logger.propagate = False
+
+    def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
+        self.folders = Folders.from_environment()
+        self.folders.prepare()
+        creds.path = str(self.folders.database)
+        config.update(OFFLINE)
+
+    def configure_connection(self, conn: Connection) -> None:
+        conn.execute("set global timezone = 'UTC'")
+        for step in (setting_names, start_build, finish_build):
+            conn.create_function(
+                f"carebench_{step.__name__}",
+                _as_sql_function(partial(step, conn, self.folders)),
+                [VARCHAR],
+                VARCHAR,
+                side_effects=True,
+            )
+
+
+def setting_names(connection: Connection, folders: Folders, request: None) -> list[str]:
+    return list(Settings.model_fields)
+
+
+def start_build(connection: Connection, folders: Folders, given: dict[str, Any]) -> None:
+    settings = Settings.from_vars(given)
+    check_destination(folders.out)
+    with connection.cursor() as cursor:
+        cursor.execute("create schema if not exists build")
+        settings.store(cursor, "build.settings")
+        cursor.execute(
+            "create or replace table build.run as select ? as build_id, "
+            "now()::timestamp as built_at, ? as version, ? as is_demo, ? as settings",
+            [str(uuid7()), version("carebench"), folders.is_demo, settings.model_dump_json()],
+        )
+
+
+def finish_build(connection: Connection, folders: Folders, marts: list[dict[str, Any]]) -> str:
+    with connection.cursor() as cursor:
+        published = publish(cursor, [Mart(**mart) for mart in marts], folders.out)
+        return summarise(cursor, folders, published)
+
+
+def _as_sql_function(step: Callable[[Any], object]) -> Callable[[str], str]:
+    """JSON in, JSON out. An error travels as a value, so that dbt shows it with no traceback."""
+
+    def call(request: str) -> str:
+        try:
+            return json.dumps({"result": step(json.loads(request))})
+        except BuildError as error:
+            return json.dumps({"error": str(error)})
+
+    return call

@@ -1,0 +1,1 @@
+"""Publication: the marts leave the work database whole, or not at all."""

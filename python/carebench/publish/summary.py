@@ -1,0 +1,23 @@
+"""What a finished build tells the person who ran it."""
+
+from carebench.folders import Folders
+from carebench.intake.accounts import describe
+from carebench.publish.marts import DATABASE, PARQUET, Mart
+from carebench.sql import Connection
+
+
+def summarise(connection: Connection, folders: Folders, marts: list[Mart]) -> str:
+    source = (
+        "DEMO DATA: every figure is simulated. Set CAREBENCH_DATA to read your own files."
+        if folders.is_demo
+        else f"Read from {folders.data}"
+    )
+    return "\n".join(
+        [
+            source,
+            *describe(connection),
+            f"Published {len(marts)} {'demo ' if folders.is_demo else ''}marts:",
+            f"  {folders.out / DATABASE}",
+            f"  {folders.out / PARQUET}",
+        ]
+    )

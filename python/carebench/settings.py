@@ -1,0 +1,92 @@
+"""The dbt vars that a build accepts: their types, defaults and descriptions."""
+
+import json
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from carebench.errors import BuildError, explain
+from carebench.sql import Connection, literal
+
+type Many[T] = Annotated[
+    list[T], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+]
+type SortedSet[T] = Annotated[Many[T], AfterValidator(lambda values: sorted(set(values)))]
+type Percentile = Annotated[float, Field(gt=0, lt=100)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    max_rejected_rate: float = Field(
+        default=0.01,
+        ge=0,
+        le=1,
+        description="The build stops when more than this share of a feed's rows is rejected.",
+    )
+    file_precedence: Many[str] = Field(
+        default=[],
+        description="Globs over paths in the data folder. Where files disagree on a key, the file "
+        "that matches the later glob wins, and the other rows are skipped as superseded.",
+    )
+    publish_patient_level: bool = Field(
+        default=False, description="Also publish the marts that hold a row per patient."
+    )
+    min_cell_size: int = Field(
+        default=11,
+        ge=0,
+        description="Counts and rates observed on fewer patients' rows than this are published "
+        "as NULL. Provider measures arrive already aggregated, and are published as given.",
+    )
+    benchmark_percentiles: SortedSet[Percentile] = Field(
+        default=[50, 90],
+        min_length=1,
+        description="The percentiles to benchmark. 90 always means the best tenth.",
+    )
+    benchmark_engine: Literal["auto", "pymc"] = Field(
+        default="auto",
+        description="`auto` integrates exactly where it can. `pymc` samples every population.",
+    )
+
+    @classmethod
+    def from_vars(cls, given: Mapping[str, Any]) -> Self:
+        for name in sorted(given.keys() - cls.model_fields.keys()):
+            close = get_close_matches(name, cls.model_fields, n=1)
+            hint = f"Did you mean {close[0]}?" if close else f"Use: {', '.join(cls.model_fields)}."
+            raise BuildError(f"There is no setting called {name}. {hint}")
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            raise BuildError(f"A setting has a bad value. {explain(error)}.") from None
+
+    @classmethod
+    def from_relation(cls, relation: Any) -> Self:
+        """The settings in `stg_settings`, for a Python model."""
+        return cls.model_validate(relation.to_arrow_table().to_pylist()[0])
+
+    def store(self, connection: Connection, table: str) -> None:
+        """Write the settings as one row with a typed column for each."""
+        schema = self.model_json_schema()
+        structure = {
+            name: _sql_type(field, schema.get("$defs", {}))
+            for name, field in schema["properties"].items()
+        }
+        connection.execute(
+            f"create or replace table {table} as "
+            f"select unnest(from_json_strict(?, {literal(json.dumps(structure))}))",
+            [self.model_dump_json()],
+        )
+
+
+def _sql_type(field: dict[str, Any], definitions: dict[str, Any]) -> str:
+    match field:
+        case {"$ref": reference}:
+            return _sql_type(definitions[reference.rpartition("/")[2]], definitions)
+        case {"anyOf": [inner, *_]}:
+            return _sql_type(inner, definitions)
+        case {"items": inner}:
+            return _sql_type(inner, definitions) + "[]"
+    types = {"number": "double", "integer": "bigint", "boolean": "boolean", "string": "varchar"}
+    return types[field["type"]]
