@@ -1,0 +1,195 @@
+"""However a table is saved, intake reads the same rows, or says why it cannot."""
+
+import gzip
+import io
+import zipfile
+from datetime import date
+
+import pandas as pd
+import pyreadstat
+import pytest
+
+from support.intake import read_files
+
+CLEAN = """\
+provider_id,measure_id,numerator,denominator,period_start,period_end
+010001,SEP_1,1200,2400,2024-01-02,2024-12-31
+Hôpital Süd,SEP_1,0,12,2024-01-02,2024-12-31
+"""
+ROWS = [
+    ("010001", "SEP_1", 2400, 1200, None, date(2024, 1, 2), date(2024, 12, 31)),
+    ("Hôpital Süd", "SEP_1", 12, 0, None, date(2024, 1, 2), date(2024, 12, 31)),
+]
+HEADER = "provider_id,measure_id,numerator,denominator\n"
+
+
+def frame():
+    table = pd.read_csv(io.StringIO(CLEAN), dtype={"provider_id": str})
+    return table.assign(**{c: pd.to_datetime(table[c]) for c in ("period_start", "period_end")})
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    return buffer.getvalue()
+
+
+def workbook(sheets, **options):
+    buffer = io.BytesIO()
+    with pd.ExcelWriter(buffer, engine="xlsxwriter") as writer:
+        for name, table in sheets.items():
+            table.to_excel(writer, sheet_name=name, index=False, **options)
+    return buffer.getvalue()
+
+
+def with_dates(start, end):
+    return CLEAN.replace("2024-01-02", start).replace("2024-12-31", end)
+
+
+SAVED_AS = {
+    "clean": (".csv", CLEAN),
+    "semicolons": (".csv", CLEAN.replace(",", ";").replace("2400", "2.400")),
+    "tabs": (".TXT", CLEAN.replace(",", "\t")),
+    "pipes": (".txt", CLEAN.replace(",", "|")),
+    "windows line ends": (".csv", CLEAN.replace("\n", "\r\n")),
+    "old mac line ends": (".csv", CLEAN.replace("\n", "\r")),
+    "no last line end": (".csv", CLEAN.rstrip()),
+    "byte order mark": (".csv", CLEAN.encode("utf-8-sig")),
+    "utf-16": (".csv", CLEAN.encode("utf-16")),
+    "windows-1252": (".csv", CLEAN.encode("cp1252")),
+    "title": (".csv", "Quality report, 2024\nRun by:,analytics,,,,\n\n" + CLEAN),
+    "empty rows": (".csv", CLEAN.replace("\n", "\n\n,,,,,\n  \n")),
+    "footnote and total": (".csv", CLEAN + "Total,,1200,2412,,\nSource: registry, 2024\n"),
+    "padded footnote": (".csv", CLEAN + "Source: the registry,,,,,\n"),
+    "spaces": (".csv", CLEAN.replace(",", " , ")),
+    "other header spelling": (".csv", CLEAN.replace("_id", " ID").replace("numer", "NUMER")),
+    "other measure spelling": (".csv", CLEAN.replace("SEP_1", "sep-1")),
+    "thousands": (".csv", CLEAN.replace("1200,2400", '"1,200","2,400"')),
+    "floats": (".csv", CLEAN.replace("1200,2400", "1200.0,2.4e3")),
+    "month first": (".csv", with_dates("1/2/2024", "12/31/24")),
+    "day first": (".csv", with_dates("02/01/2024", "31/12/2024")),
+    "dotted dates": (".csv", with_dates("2.1.2024", "31.12.2024")),
+    "month names": (".csv", with_dates("02JAN2024", '"December 31st, 2024"')),
+    "compact dates": (".csv", with_dates("20240102", "31-Dec-24")),
+    "dates with times": (
+        ".csv",
+        with_dates("2024-01-02T00:00:00Z", "12/31/2024 11:59 PM").replace(
+            "12/31/2024", "2024/12/31"
+        ),
+    ),
+    "excel day numbers": (".csv", with_dates("45293", "45657")),
+    "gzip": (".csv.gz", gzip.compress(CLEAN.encode())),
+    "zip": (".zip", zipped({"a.csv": CLEAN, "readme.txt": "Hello", "__MACOSX/._a.csv": "x"})),
+    "parquet": (".parquet", frame().to_parquet()),
+    "xlsx": (".xlsx", workbook({"Data": frame()})),
+    "xlsx with a cover": (
+        ".xlsx",
+        workbook({"About": pd.DataFrame({"Notes": ["a"]}), "Data": frame()}, startrow=2),
+    ),
+    "xlsx in two sheets": (".xlsx", workbook({"A": frame()[:1], "B": frame()[1:]})),
+}
+
+
+@pytest.mark.parametrize(("suffix", "content"), SAVED_AS.values(), ids=SAVED_AS)
+def test_every_form_reads_the_same(tmp_path, suffix, content):
+    intake = read_files(tmp_path, {f"provider_measures{suffix}": content})
+    assert intake.kept("provider_measures") == ROWS
+    assert intake.rows("select sum(rejected_count) from intake.file_counts") == [(0,)]
+
+
+def test_sas_numbers_become_ids_and_counts(tmp_path):
+    table = frame().assign(provider_id=[10001.0, 20002.0])
+    pyreadstat.write_xport(table, tmp_path / "saved.xpt", file_format_version=8)
+    intake = read_files(tmp_path, {"provider_measures.xpt": (tmp_path / "saved.xpt").read_bytes()})
+    assert intake.kept("provider_measures") == [("10001", *ROWS[0][1:]), ("20002", *ROWS[1][1:])]
+
+
+def test_ids_stay_as_written(tmp_path):
+    ids = ["0042T", "00100", "010001", "10001", "1e5", "NA"]
+    text = HEADER + "".join(f"{name},SEP_1,1,2\n" for name in ids)
+    intake = read_files(tmp_path, {"provider_measures.csv": text})
+    assert intake.kept("provider_measures", "provider_id") == [(name,) for name in sorted(ids)]
+
+
+def test_late_values_are_read_as_written(tmp_path):
+    early = "".join(f"p{number},SEP_1,37,1000\n" for number in range(25_000))
+    late = 'x,SEP_1,38.6,1000\ny,SEP_1,Not Available,1000\n"z, the last",SEP_1,5,1000\n'
+    text = "provider_id,measure_id,percent,denominator\n" + early + late
+    intake = read_files(tmp_path, {"provider_measures.csv": text})
+    assert intake.kept("provider_measures", "provider_id, percent::double")[-3:] == [
+        ("p9999", 37),
+        ("x", 38.6),
+        ("z, the last", 5),
+    ]
+    assert intake.issues("provider_measures") == {("skipped", "not_available"): 1}
+
+
+def test_rejected_rows_keep_their_line_numbers(tmp_path):
+    text = f'Title\n{HEADER}"two\nlines",SEP_1,1,2\n\na,SEP_1,1\nb,SEP_1,3,2\nc,SEP_1,1,2,3\n'
+    intake = read_files(tmp_path, {"provider_measures.csv": text})
+    assert intake.rows("select _line, _rule from intake.provider_measures order by _line") == [
+        (3, None),
+        (6, "wrong_number_of_cells"),
+        (7, "numerator_over_denominator"),
+        (8, "wrong_number_of_cells"),
+    ]
+
+
+def test_a_header_alone_is_an_empty_feed(tmp_path):
+    intake = read_files(tmp_path, {"provider_measures.csv": HEADER})
+    assert intake.kept("provider_measures") == []
+    assert intake.rows("select read_count from intake.file_counts") == [(0,)]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("72,5|1.234", [(72.5, 1234)]),
+        ("72.5|1,234", [(72.5, 1234)]),
+        ("72,5 %|1 234", [(72.5, 1234)]),
+        ("0,85%|12", [(0.85, 12)]),
+    ],
+)
+def test_a_file_shows_its_own_decimal_mark(tmp_path, cells, expected):
+    text = f"provider_id;measure_id;percent;denominator\na;SEP_1;{cells.replace('|', ';')}\n"
+    intake = read_files(tmp_path, {"provider_measures.csv": text})
+    assert intake.kept("provider_measures", "percent::double, denominator") == expected
+
+
+UNUSABLE = {
+    "unclosed quote": (".csv", HEADER + 'a,SEP_1,1,2\n"b,SEP_1,1,2\nc,SEP_1,1,2\n', "line 3"),
+    "quotes that pair up wrongly": (".csv", HEADER + '"a,SEP_1,1,2\n"b",SEP_1,1,2\n', "line 2"),
+    "missing column": (".csv", "provider_id,measure_id,denominator\n", "numerator or percent"),
+    "repeated column": (".csv", HEADER.replace("\n", ",Numerator\n"), "more than one column"),
+    "empty": (".csv", "", "no column provider_id"),
+    "day or month": (".csv", with_dates("01/02/2024", "03/04/2024"), "date_order"),
+    "both date orders": (
+        ".csv",
+        with_dates("01/02/2024", "31/12/2024") + "c,SEP_1,1,2,,12/31/2024",
+        "date_order",
+    ),
+    "decimals or thousands": (
+        ".csv",
+        "provider_id;measure_id;percent;denominator\na;SEP_1;1,234;9\n",
+        "decimal_mark",
+    ),
+    "fractions as percents": (
+        ".csv",
+        "provider_id,measure_id,percent,denominator\na,SEP_1,0.85,20\nb,OP_23,85,20\n",
+        "85% or 0.85%",
+    ),
+    "cut-off gzip": (".csv.gz", gzip.compress(CLEAN.encode())[:-20], "damaged"),
+    "cut-off zip": (".zip", zipped({"a.csv": CLEAN})[:-30], "damaged"),
+    "text called xlsx": (".xlsx", CLEAN, "damaged"),
+    "text called parquet": (".parquet", CLEAN, "damaged"),
+    "text called sas": (".sas7bdat", CLEAN, "damaged"),
+}
+
+
+@pytest.mark.parametrize(("suffix", "content", "cause"), UNUSABLE.values(), ids=UNUSABLE)
+def test_an_unusable_file_is_named_with_the_cause(tmp_path, suffix, content, cause):
+    problems = read_files(tmp_path, {f"provider_measures{suffix}": content}).problems
+    assert problems.startswith(f"provider_measures{suffix}: ")
+    assert cause in problems
