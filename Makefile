@@ -1,13 +1,14 @@
 # Needs only make and a python3. uv supplies the Python that .python-version names.
 UV := .uv/bin/uv
 BIN := .venv/bin
+OLD_DUCKDB := .uv/duckdb-1.1/.installed
 
 .PHONY: build test lint docs setup lock
 
 build: setup
 	$(BIN)/dbt build
 
-test: lint
+test: lint $(OLD_DUCKDB)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: setup
@@ -30,6 +31,12 @@ lock: $(UV)
 	$(UV) venv --quiet --allow-existing .venv
 	$(UV) pip install --quiet --python .venv --exact --compile-bytecode \
 		--requirements requirements.lock --editable .
+	touch $@
+
+# Tests open the published file with the oldest DuckDB that BI drivers still carry.
+$(OLD_DUCKDB): | $(UV)
+	$(UV) venv --quiet --allow-existing --no-project --python '>=3.9,<3.14' $(@D)
+	$(UV) pip install --quiet --python $(@D) duckdb==1.1.3
 	touch $@
 
 $(UV):

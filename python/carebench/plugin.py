@@ -10,6 +10,7 @@ from uuid import uuid7
 
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.adapters.events.logging import AdapterLogger
+from dbt_common.exceptions import DbtRuntimeError
 from duckdb.sqltypes import VARCHAR
 
 from carebench.errors import BuildError
@@ -38,8 +39,11 @@ class Plugin(BasePlugin):  # type: ignore[misc]
         logger.propagate = False
 
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
-        self.folders = Folders.from_environment()
-        self.folders.prepare()
+        try:
+            self.folders = Folders.from_environment()
+            self.folders.prepare()
+        except BuildError as error:
+            raise DbtRuntimeError(str(error)) from None
         creds.path = str(self.folders.database)
         config.update(OFFLINE)
 

@@ -9,11 +9,13 @@ ROOT = Path(__file__).parents[2]
 
 
 def shared(relative):
-    """The path of a reference file. Without it a test skips, or fails in CI."""
+    """The path of a reference file or folder."""
     path = ROOT.parent / "shared" / relative
-    if not path.exists():
-        reason = f"reference data not found: ../shared/{relative}"
-        if os.environ.get("CI") == "true":
-            pytest.fail(reason)
-        pytest.skip(reason)
+    require(path.exists(), f"reference data not found: ../shared/{relative}")
     return path
+
+
+def require(is_present, reason):
+    """Skip a test that lacks something on this machine. CI must have everything."""
+    if not is_present:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)

@@ -45,7 +45,7 @@ def map_columns(sandbox: Connection, sheet: Sheet, feed: Feed, entry: Entry) -> 
             "Rename a column, or name it under `columns` in mapping.yml."
         )
     mentioned = _positions(sheet, sql_names(entry.expressions))
-    absent = [n for n in sql_names(entry.expressions, only_quoted=True) if n not in mentioned]
+    absent = [n for n in sql_names(entry.expressions, only_quoted=True) if sheet.find(n) is None]
     if absent and not entry.headers:
         raise LacksColumnsError(f'it has no column "{absent[0]}", which its mapping uses.')
 

@@ -102,6 +102,6 @@ def _trimmed(column: pa.Array) -> pa.Array:
         column = column.dictionary_decode()
     if column.type not in (pa.string(), pa.large_string(), pa.string_view(), pa.null()):
         return column
-    column = pc.utf8_trim(column.cast(pa.string()), SPACES)
+    column = pc.utf8_trim(column.cast(pa.string()), SPACES + "\0")
     is_blank = pc.equal(pc.binary_length(column), 0)
     return pc.if_else(is_blank, None, column) if pc.any(is_blank).as_py() else column

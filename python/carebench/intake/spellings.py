@@ -24,7 +24,7 @@ def readings(column: Column) -> list[str]:
     """One SQL expression for each reading of the column's cells. NULL is unreadable."""
     match column.type:
         case "text":
-            return ["text"]
+            return ["replace(text, '\u00a0', ' ')"]
         case "yes_no":
             return [f"case when cell in {YES} then true when cell in {NO} then false end"]
         case "category":

@@ -63,6 +63,7 @@ SAVED_AS = {
     "empty rows": (".csv", CLEAN.replace("\n", "\n\n,,,,,\n  \n")),
     "footnote and total": (".csv", CLEAN + "Total,,1200,2412,,\nSource: registry, 2024\n"),
     "padded footnote": (".csv", CLEAN + "Source: the registry,,,,,\n"),
+    "non-breaking space and padding": (".csv", CLEAN.replace(" Süd", "\u00a0Süd\0\0")),
     "spaces": (".csv", CLEAN.replace(",", " , ")),
     "other header spelling": (".csv", CLEAN.replace("_id", " ID").replace("numer", "NUMER")),
     "other measure spelling": (".csv", CLEAN.replace("SEP_1", "sep-1")),
