@@ -13,6 +13,7 @@ import pyarrow.csv
 from charset_normalizer import from_bytes
 
 from carebench.errors import BuildError
+from carebench.intake import limits
 from carebench.intake.sheets import (
     HEADER_SEARCH_ROWS,
     NOTE,
@@ -26,7 +27,9 @@ from carebench.intake.sheets import (
 DELIMITERS = ",;\t|"
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 UNIT_SEPARATOR = "\x1f"
-BLOCK_BYTES = 1 << 24
+BLOCK_BYTES = 16 * limits.MAX_LINE_BYTES
+
+csv.field_size_limit(max(BLOCK_BYTES, csv.field_size_limit()))
 
 
 def read_delimited(name: str, data: bytes, vocabulary: Set[str], names: Sequence[str]) -> Sheet:
@@ -49,13 +52,13 @@ def read_delimited(name: str, data: bytes, vocabulary: Set[str], names: Sequence
 
 
 def _lines(text: bytes) -> io.TextIOWrapper:
-    return io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline="")
+    return io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", errors="ignore", newline="")
 
 
 def _opening_rows(text: bytes) -> Iterator[tuple[str, list[str], int]]:
     """The first rows under each delimiter, with the line on which each ends."""
     for delimiter in DELIMITERS:
-        reader = csv.reader(_lines(text), delimiter=delimiter)
+        reader = csv.reader(_lines(text[: 2 * limits.MAX_LINE_BYTES]), delimiter=delimiter)
         with suppress(csv.Error):
             for cells in islice(reader, HEADER_SEARCH_ROWS):
                 yield delimiter, [cell.strip() for cell in cells], reader.line_num
@@ -66,6 +69,7 @@ def _widest_delimiter(text: bytes) -> str:
 
 
 def _body(text: bytes, delimiter: str, width: int, header_end: int) -> Body:
+    limits.check_lines(text)
     start = sum(len(line.encode()) for line in islice(_lines(text), header_end))
     quote = "" if delimiter == UNIT_SEPARATOR else '"'
     ragged: dict[int, str] = {}
@@ -99,7 +103,7 @@ def _body(text: bytes, delimiter: str, width: int, header_end: int) -> Body:
             )
         except pa.ArrowInvalid:
             _record_lines(text, delimiter, header_end)
-            raise BuildError(f"a line is longer than {BLOCK_BYTES >> 20} MB.") from None
+            raise BuildError(f"a quoted cell is longer than {BLOCK_BYTES >> 20} MB.") from None
 
     def number(count: int) -> tuple[np.ndarray, dict[int, str]]:
         lines = header_end + 1 + np.arange(count + len(ragged))

@@ -154,3 +154,5 @@ class FileLoader:
             self.problems.append(f"{name}: {error}")
         except OSError as error:
             self.problems.append(f"{name}: it cannot be opened: {error.strerror}.")
+        except MemoryError:
+            self.problems.append(f"{name}: it does not fit in this machine's memory. Split it.")

@@ -59,7 +59,14 @@ def _load_all(loader: FileLoader, folders: Folders, settings: Settings) -> None:
         tables.create(connection, feed)
     settings_files = {path for paths in seed_files.values() for path in paths}
     settings_files |= set(filter(is_mapping_file, folders.config.iterdir()))
-    loader.load_data(router, _data_files(folders.data, settings_files))
+    paths = _data_files(folders.data, settings_files)
+    before = _stamps(paths)
+    loader.load_data(router, paths)
+    if changed := before ^ _stamps(_data_files(folders.data, settings_files)):
+        names = ", ".join(sorted({name for name, *_ in changed}))
+        raise BuildError(
+            f"{names} changed while the folder was read. Build again once it is still."
+        )
     if loader.problems:
         return
     _check_some_feed_was_found(connection, feeds, folders.data)
@@ -89,6 +96,12 @@ def _data_files(data: Path, excluded: set[Path]) -> dict[str, Path]:
         if not path.is_dir() and path not in excluded
     }
     return {name: paths[name] for name in sorted(paths) if not is_clutter(name)}
+
+
+def _stamps(paths: dict[str, Path]) -> set[tuple[str, int, int]]:
+    """What shows that a file is still being written or copied."""
+    stats = {name: p.stat() for name, p in paths.items() if is_readable(name) and p.exists()}
+    return {(name, stat.st_size, stat.st_mtime_ns) for name, stat in stats.items()}
 
 
 def _mark(connection: Connection, feed: Feed, precedence: Sequence[str]) -> None:

@@ -14,8 +14,10 @@ import pyarrow.parquet as pq
 import pyreadstat
 
 from carebench.errors import BuildError
+from carebench.intake import limits
 from carebench.intake.delimited import read_delimited
-from carebench.intake.sheets import HEADER_SEARCH_ROWS, Sheet, header_score, table_sheet
+from carebench.intake.sheets import Sheet, table_sheet
+from carebench.intake.workbooks import read_workbook
 
 TEXT = {".csv", ".tsv", ".txt", ".tab", ".psv", ".dat"}
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
@@ -32,6 +34,9 @@ DAMAGE = (
     pyreadstat.PyreadstatError,
 )
 
+type Member = tuple[str, bytes, str]
+"""A packed file's name, its content, and the name by which users know it."""
+
 
 def is_clutter(name: str) -> bool:
     """Hidden files, Office lock files and the like, which nobody means as data."""
@@ -41,25 +46,27 @@ def is_clutter(name: str) -> bool:
 
 def is_readable(name: str) -> bool:
     suffix = PurePosixPath(name).suffix.lower()
-    return suffix in {*TEXT, *WORKBOOKS, *SAS, ".parquet", ".gz", ".zip"}
+    return suffix in {*TEXT, *WORKBOOKS, *SAS, *ARCHIVES, ".parquet"}
 
 
 def read_sheets(
-    name: str, data: bytes, vocabulary: Set[str], names: Sequence[str] = ()
+    name: str, data: bytes, vocabulary: Set[str], names: Sequence[str] = (), depth: int = 0
 ) -> Iterator[Sheet]:
     """The file's sheets. Where it has several, each is called `<file>/<member or sheet>`."""
-    path = PurePosixPath(name)
-    suffix = path.suffix.lower()
+    suffix = PurePosixPath(name).suffix.lower()
     try:
-        if suffix == ".gz":
-            for sheet in read_sheets(name[:-3], gzip.decompress(data), vocabulary, names):
-                yield replace(sheet, name=name + sheet.name.removeprefix(name[:-3]))
-        elif suffix == ".zip":
-            yield from _zip_members(name, data, vocabulary, names)
+        if suffix in ARCHIVES:
+            limits.check_depth(depth)
+            for inner, content, shown in ARCHIVES[suffix](name, data):
+                for sheet in read_sheets(inner, content, vocabulary, names, depth + 1):
+                    yield replace(sheet, name=shown + sheet.name.removeprefix(inner))
         elif suffix in WORKBOOKS:
-            yield from _worksheets(name, data, vocabulary, names)
+            yield from read_workbook(name, data, vocabulary, names)
         elif suffix == ".parquet":
-            yield table_sheet(name, pq.ParquetFile(pa.BufferReader(data)).read())
+            file = pq.ParquetFile(pa.BufferReader(data))
+            shape = file.metadata.num_rows, file.metadata.num_columns
+            limits.check_cells(*shape, limits.MAX_PARQUET_CELLS)
+            yield table_sheet(name, file.read())
         elif suffix in SAS:
             frame, _ = SAS[suffix](io.BytesIO(data))
             yield table_sheet(name, pa.Table.from_pandas(frame, preserve_index=False))
@@ -72,36 +79,23 @@ def read_sheets(
         ) from None
 
 
-def _zip_members(
-    name: str, data: bytes, vocabulary: Set[str], names: Sequence[str]
-) -> Iterator[Sheet]:
+def _gzip_member(name: str, data: bytes) -> Iterator[Member]:
+    packed, unpacked = io.BytesIO(data), io.BytesIO()
+    with gzip.open(packed) as file:
+        while unpacked.write(file.read(1 << 22)):
+            limits.check_unpacked(unpacked.tell(), packed.tell())
+    yield name[: -len(".gz")], unpacked.getvalue(), name
+
+
+def _zip_members(name: str, data: bytes) -> Iterator[Member]:
     archive = zipfile.ZipFile(io.BytesIO(data))
-    members = sorted(
-        (m for m in archive.infolist() if is_readable(m.filename) and not is_clutter(m.filename)),
-        key=lambda member: member.filename,
-    )
-    for member in members:
+    members = [
+        m for m in archive.infolist() if is_readable(m.filename) and not is_clutter(m.filename)
+    ]
+    limits.check_unpacked(sum(member.file_size for member in members), len(data))
+    for member in sorted(members, key=lambda member: member.filename):
         inner = f"{name}/{member.filename}"
-        for sheet in read_sheets(inner, archive.read(member), vocabulary, names):
-            is_alone = len(members) == 1
-            yield replace(sheet, name=name + sheet.name.removeprefix(inner)) if is_alone else sheet
+        yield inner, archive.read(member), name if len(members) == 1 else inner
 
 
-def _worksheets(
-    name: str, data: bytes, vocabulary: Set[str], names: Sequence[str]
-) -> Iterator[Sheet]:
-    book = fastexcel.read_excel(data)
-    grids = {
-        title: book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string").to_arrow()
-        for title in book.sheet_names
-    }
-    grids = {title: pa.table(grid) for title, grid in grids.items() if grid.num_rows}
-    for title, grid in grids.items():
-        sheet_name = name if len(grids) == 1 else f"{name}/{title}"
-        if names:
-            yield table_sheet(sheet_name, grid, names[: grid.num_columns])
-            continue
-        top = [list(row.values()) for row in grid.slice(0, HEADER_SEARCH_ROWS).to_pylist()]
-        row = max(range(len(top)), key=lambda row: header_score(top[row], vocabulary))
-        header = [(cell or "").strip() for cell in top[row]]
-        yield table_sheet(sheet_name, grid.slice(row + 1), header, first_line=row + 2)
+ARCHIVES = {".gz": _gzip_member, ".zip": _zip_members}

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from carebench.errors import BuildError
+from carebench.intake import limits
 from carebench.intake.declarations import loose
 
 HEADER_SEARCH_ROWS = 50
@@ -44,6 +45,7 @@ class Sheet:
 
     def rows(self, wanted: Mapping[str, int]) -> pa.Table:
         """The wanted columns, `_line` and `_fault`, for every row that is not empty."""
+        limits.check_columns(len(self.header))
         body = self.body()
         table = pa.concat_tables(_tidy(batch, wanted) for batch in body.batches)
         lines, faults = body.number(table.num_rows)

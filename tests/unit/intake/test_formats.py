@@ -4,10 +4,12 @@ import gzip
 import io
 import zipfile
 from datetime import date
+from pathlib import Path
 
 import pandas as pd
 import pyreadstat
 import pytest
+import xlsxwriter
 
 from support.intake import read_files
 
@@ -194,3 +196,36 @@ def test_an_unusable_file_is_named_with_the_cause(tmp_path, suffix, content, cau
     problems = read_files(tmp_path, {f"provider_measures{suffix}": content}).problems
     assert problems.startswith(f"provider_measures{suffix}: ")
     assert cause in problems
+
+
+@pytest.mark.parametrize(("top", "left"), [(0, 0), (3, 2)])
+def test_excel_formats_give_a_percent_its_scale_and_an_id_its_zero(tmp_path, top, left):
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(top, left, ["provider_id", "measure_id", "percent", "denominator"])
+        for row, (percent, code) in enumerate([(0.85, 9), (0.0085, "0.00%"), (7, '0"%"')], 1):
+            sheet.write(top + row, left, row, book.add_format({"num_format": "000000"}))
+            sheet.write(top + row, left + 1, "SEP_1")
+            sheet.write(top + row, left + 2, percent, book.add_format({"num_format": code}))
+            sheet.write(top + row, left + 3, 2000)
+    intake = read_files(tmp_path, {"provider_measures.xlsx": buffer.getvalue()})
+    assert intake.kept("provider_measures", "provider_id, percent::double") == [
+        ("000001", 85),
+        ("000002", 0.85),
+        ("000003", 7),
+    ]
+
+
+def test_a_file_that_changes_while_the_folder_is_read_stops_the_build(tmp_path, monkeypatch):
+    read_bytes = Path.read_bytes
+
+    def read_then_grow(path):
+        content = read_bytes(path)
+        if path.name == "provider_measures.csv":
+            path.write_bytes(content + b"c,SEP_1,1,2,,\n")
+        return content
+
+    monkeypatch.setattr(Path, "read_bytes", read_then_grow)
+    problems = read_files(tmp_path, {"provider_measures.csv": CLEAN}).problems
+    assert "provider_measures.csv changed while" in problems
