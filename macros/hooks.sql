@@ -44,6 +44,12 @@
 {% endmacro %}
 
 
+{# For `dbt run-operation`, after a tool that held the old files open has been closed. #}
+{% macro complete_publication() %}
+    {% do log(carebench.call_plugin('complete_publication', none), info=true) %}
+{% endmacro %}
+
+
 {% macro marts(models) %}
     {% set marts = [] %}
     {% for model in models | sort(attribute='name') if 'marts' in model.fqn %}
@@ -57,6 +63,7 @@
             'description': model.description | trim,
             'columns': columns,
             'is_patient_level': model.config.meta.get('patient_level', false),
+            'is_headline': model.config.meta.get('headline', false),
         }) %}
     {% endfor %}
     {{ return(marts) }}

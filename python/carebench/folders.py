@@ -21,7 +21,7 @@ class Folders:
     @classmethod
     def from_environment(cls) -> Self:
         out = _named("CAREBENCH_OUT") or Path("warehouse").resolve()
-        work = _named("CAREBENCH_WORK") or out / ".work"
+        work = (_named("CAREBENCH_WORK") or out) / ".work"
         data = _named("CAREBENCH_DATA")
         config = _named("CAREBENCH_CONFIG")
         if data is None:
@@ -39,9 +39,10 @@ class Folders:
         try:
             self.out.mkdir(parents=True, exist_ok=True)
             self.work.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.work.chmod(0o700)
         except OSError as error:
             raise BuildError(
-                f"Cannot create {error.filename}: {error.strerror}. "
+                f"Cannot write to {error.filename}: {error.strerror}. "
                 "Set CAREBENCH_OUT to a folder that you can write to."
             ) from None
 

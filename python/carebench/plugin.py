@@ -4,9 +4,7 @@ import json
 import logging
 from collections.abc import Callable
 from functools import partial
-from importlib.metadata import version
 from typing import Any, override
-from uuid import uuid7
 
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.adapters.events.logging import AdapterLogger
@@ -15,10 +13,12 @@ from duckdb.sqltypes import VARCHAR
 
 from carebench.errors import BuildError
 from carebench.folders import Folders
-from carebench.publish.marts import Mart, check_destination, publish
+from carebench.publish import destination
+from carebench.publish.marts import Mart, publish
 from carebench.publish.summary import summarise
 from carebench.settings import Settings
 from carebench.sql import OFFLINE, Connection
+from carebench.work import check_work_database, record_build
 
 
 class DbtLog(logging.Handler):
@@ -39,17 +39,18 @@ class Plugin(BasePlugin):  # type: ignore[misc]
         logger.propagate = False
 
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
+        config.update(OFFLINE)
         try:
             self.folders = Folders.from_environment()
             self.folders.prepare()
+            check_work_database(self.folders.database, config)
         except BuildError as error:
             raise DbtRuntimeError(str(error)) from None
         creds.path = str(self.folders.database)
-        config.update(OFFLINE)
 
     def configure_connection(self, conn: Connection) -> None:
         conn.execute("set global timezone = 'UTC'")
-        for step in (setting_names, start_build, finish_build):
+        for step in (setting_names, start_build, finish_build, complete_publication):
             conn.create_function(
                 f"carebench_{step.__name__}",
                 _as_sql_function(partial(step, conn, self.folders)),
@@ -65,21 +66,21 @@ def setting_names(connection: Connection, folders: Folders, request: None) -> li
 
 def start_build(connection: Connection, folders: Folders, given: dict[str, Any]) -> None:
     settings = Settings.from_vars(given)
-    check_destination(folders.out)
+    destination.check(folders.out)
     with connection.cursor() as cursor:
-        cursor.execute("create schema if not exists build")
-        settings.store(cursor, "build.settings")
-        cursor.execute(
-            "create or replace table build.run as select ? as build_id, "
-            "now()::timestamp as built_at, ? as version, ? as is_demo, ? as settings",
-            [str(uuid7()), version("carebench"), folders.is_demo, settings.model_dump_json()],
-        )
+        record_build(cursor, settings, is_demo=folders.is_demo)
 
 
 def finish_build(connection: Connection, folders: Folders, marts: list[dict[str, Any]]) -> str:
     with connection.cursor() as cursor:
         published = publish(cursor, [Mart(**mart) for mart in marts], folders.out)
         return summarise(cursor, folders, published)
+
+
+def complete_publication(connection: Connection, folders: Folders, request: None) -> str:
+    with destination.lock(folders.out):
+        destination.move_into_place(folders.out)
+    return f"Published the finished build in {folders.out}"
 
 
 def _as_sql_function(step: Callable[[Any], object]) -> Callable[[str], str]:

@@ -40,6 +40,10 @@ class Settings(BaseModel):
         description="Counts and rates observed on fewer patients' rows than this are published "
         "as NULL. Provider measures arrive already aggregated, and are published as given.",
     )
+    keep_history: bool = Field(
+        default=True,
+        description="Keep each real build's headline marts in `history/` in the output folder.",
+    )
     benchmark_percentiles: SortedSet[Percentile] = Field(
         default=[50, 90],
         min_length=1,

@@ -3,6 +3,8 @@ select
     build_id,
     built_at,
     version,
+    format_version,
+    libraries,
     is_demo,
     settings
 from build.run

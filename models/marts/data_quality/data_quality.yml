@@ -1,15 +1,19 @@
 models:
   - name: builds
     description: One row for the build that made this publication.
+    config: {meta: {headline: true}}
     columns:
       - {name: build_id, data_type: varchar, description: The build's unique id. Each Parquet file's metadata holds it too.}
       - {name: built_at, data_type: timestamp, description: "When the build started, in UTC."}
       - {name: version, data_type: varchar, description: The release of carebench.}
+      - {name: format_version, data_type: bigint, description: The version of the published format.}
+      - {name: libraries, data_type: varchar, description: "The release of Python and of each library, as JSON."}
       - {name: is_demo, data_type: boolean, description: True if every figure is simulated.}
       - {name: settings, data_type: varchar, description: "Every setting's value, as JSON."}
 
   - name: input_files
     description: One row for each feed and file. Read equals kept plus skipped plus rejected.
+    config: {meta: {headline: true}}
     columns:
       - {name: feed, data_type: varchar, description: The feed or seed that took the file.}
       - name: file_name

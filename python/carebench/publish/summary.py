@@ -2,7 +2,8 @@
 
 from carebench.folders import Folders
 from carebench.intake.accounts import describe
-from carebench.publish.marts import DATABASE, PARQUET, Mart
+from carebench.publish.destination import DATABASE, PARQUET
+from carebench.publish.marts import Mart
 from carebench.sql import Connection
 
 

@@ -1,0 +1,59 @@
+"""The work database: getting it ready, and recording which build it holds."""
+
+import json
+import platform
+import re
+from importlib.metadata import requires, version
+from pathlib import Path
+from typing import Any
+from uuid import uuid7
+
+import duckdb
+
+from carebench.errors import BuildError
+from carebench.settings import Settings
+from carebench.sql import Connection
+
+FORMAT_VERSION = 1
+"""Rises when a published mart or column is removed, renamed or changes its meaning."""
+
+
+def check_work_database(path: Path, config: dict[str, Any]) -> None:
+    """Refuse one that is in use. Discard one that is damaged, since a build remakes all of it."""
+    try:
+        duckdb.connect(path, config=config).close()
+    except duckdb.Error as error:
+        if re.search("lock on file|already open|another process", str(error)):
+            raise BuildError(
+                f"Another build or tool has {path} open. Wait for it or close it, then build again."
+            ) from None
+        for file in path.parent.glob(f"{path.name}*"):
+            if file.is_file():
+                file.unlink()
+
+
+def record_build(connection: Connection, settings: Settings, *, is_demo: bool) -> None:
+    """Create `build.settings` and `build.run`, each with one row."""
+    connection.execute("create schema if not exists build")
+    settings.store(connection, "build.settings")
+    connection.execute(
+        """
+        create or replace table build.run as select
+            ? as build_id, now()::timestamp as built_at, ? as version,
+            ?::bigint as format_version, ? as libraries, ? as is_demo, ? as settings
+        """,
+        [
+            str(uuid7()),
+            version("carebench"),
+            FORMAT_VERSION,
+            json.dumps(_libraries()),
+            is_demo,
+            settings.model_dump_json(),
+        ],
+    )
+
+
+def _libraries() -> dict[str, str]:
+    needed = [line for line in requires("carebench") or [] if "extra ==" not in line]
+    names = [re.split(r"[^\w.-]", line)[0] for line in needed]
+    return {"python": platform.python_version()} | {name: version(name) for name in names}
