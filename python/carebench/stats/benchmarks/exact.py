@@ -1,0 +1,172 @@
+"""The posterior by numerical integration, with no sampling error.
+
+Given (mu, sigma) the providers are independent, and each has the marginal likelihood
+
+    m[i, h] = sum over x of likelihood[i, x] * prior[x, h]
+
+for every node h of a grid over (mu, sigma). That is a matrix product, and so is every summary. A
+provider's posterior is negligible on most of the logit grid, so the likelihood is held in blocks.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import expit
+
+from carebench.stats.benchmarks import cumulative
+from carebench.stats.benchmarks.counts import Counts, Floats, Indices
+from carebench.stats.benchmarks.hyper_grid import LIMITS, HyperGrid, normalised
+from carebench.stats.benchmarks.likelihood import log_likelihood
+from carebench.stats.benchmarks.logit_grid import LogitGrid, supports
+from carebench.stats.benchmarks.posterior import NotConverged
+
+# Nodes on each axis of (mu, sigma) in successive passes. Nearly every fit ends by the third.
+GRID_SIZES = (13, 13, 13, 17, 21, 27, 33, 41, 51, 63, 63, 63)
+# Fewer providers than this leave a skewed posterior, and start from a finer grid.
+MANY_PROVIDERS = 200
+FEW_PROVIDERS_SIZE = 21
+BLOCK_ROWS = 96
+# Nodes of (mu, sigma) with less posterior mass than this are left out of the summaries.
+NEGLIGIBLE_MASS = 1e-8
+# Keeps the product of a scaled likelihood and a scaled prior within floating point.
+LOG_FLOOR = -300.0
+
+
+def integrate(counts: Counts) -> GridPosterior:
+    """Move and refine the grids until they hold and resolve the whole posterior."""
+    smallest = FEW_PROVIDERS_SIZE if len(counts.rows) < MANY_PROVIDERS else 0
+    first_size, *sizes = (max(size, smallest) for size in GRID_SIZES)
+    hyper = HyperGrid.guess(counts, first_size)
+    for size in sizes:
+        posterior = GridPosterior(counts, hyper)
+        checks = posterior.diagnostics
+        if all(checks[name] < limit for name, limit in LIMITS.items()):
+            return posterior
+        hyper = hyper.moved(posterior.log_masses, size)
+    raise NotConverged(checks)
+
+
+@dataclass(frozen=True)
+class _Block:
+    """Observations whose posteriors lie on the same stretch of the logit grid."""
+
+    rows: Indices
+    nodes: slice
+    likelihood: Floats
+    marginals: Floats
+
+
+class GridPosterior:
+    """A `Posterior` on one pair of grids."""
+
+    def __init__(self, counts: Counts, hyper: HyperGrid) -> None:
+        self._counts = counts
+        starts, ends = supports(counts, hyper)
+        self._grid = grid = LogitGrid.covering(starts.min(), ends.max(), counts, hyper)
+
+        # The largest prior at each x moves into the likelihood, so that outliers do not underflow.
+        mu, sigma = hyper.mu.ravel(), hyper.sigma.repeat(hyper.mu.shape[1])
+        self._prior = np.square(grid.x[:, None] - mu)
+        self._prior *= -0.5 / sigma**2
+        self._prior -= np.log(sigma)
+        envelope = _exponentiate_rows(self._prior) + np.log(grid.widths)
+
+        self._blocks = []
+        log_marginals = np.zeros(len(mu))
+        for rows, nodes in _partition(grid.x.searchsorted(starts), grid.x.searchsorted(ends)):
+            low, high, n = counts.low[rows], counts.high[rows], counts.n[rows]
+            likelihood = log_likelihood(low, high, n, grid.x[nodes])
+            likelihood += envelope[nodes]
+            _exponentiate_rows(likelihood)
+            marginals = likelihood @ self._prior[nodes]
+            log_marginals += counts.copies[rows] @ np.log(marginals)
+            self._blocks.append(_Block(rows, nodes, likelihood, marginals))
+
+        self.log_masses = log_marginals.reshape(hyper.size, -1) + hyper.log_areas
+        self._weights = normalised(self.log_masses).ravel()
+        self.parameters = {"mu": float(self._weights @ mu), "sigma": float(self._weights @ sigma)}
+        self.diagnostics = hyper.check(self.log_masses) | {
+            "hyper_nodes": len(mu),
+            "logit_nodes": len(grid.x),
+        }
+
+    def means(self) -> Floats:
+        rates = expit(self._grid.x)
+        pairs = zip(self._blocks, self._masses, strict=True)
+        return self._by_row([masses @ rates[block.nodes] for block, masses in pairs])
+
+    def quantiles(self, levels: Floats) -> Floats:
+        nodes, neighbours = [], []
+        for block, masses in zip(self._blocks, self._masses, strict=True):
+            totals = masses.cumsum(axis=1)
+            below = (totals >= levels[:, None, None]).argmax(axis=2).T - 1
+            nodes.append(block.nodes.start + below)
+            neighbours.append(cumulative.neighbourhoods(totals, np.c_[: len(totals)], below))
+        positions = self._by_row(nodes) + cumulative.crossings(self._by_row(neighbours), levels)
+        return self._grid.rates_at(positions).T
+
+    def pooled_quantiles(self, levels: Floats) -> Floats:
+        pooled = np.zeros(len(self._grid.x))
+        for block, masses in zip(self._blocks, self._masses, strict=True):
+            pooled[block.nodes] += self._counts.copies[block.rows] @ masses
+        totals = pooled.cumsum() / pooled.sum()
+        below = totals.searchsorted(levels) - 1
+        neighbours = cumulative.neighbourhoods(totals[None], np.zeros_like(below), below)
+        return self._grid.rates_at(below + cumulative.crossings(neighbours, levels))
+
+    def expected_ranks(self) -> Floats:
+        """Providers are compared at each (mu, sigma), where they are independent."""
+        weights, prior, inverse_marginals = self._kept
+        pairs = list(zip(self._blocks, inverse_marginals, strict=True))
+        pooled = np.zeros_like(prior)
+        for block, inverse in pairs:
+            copies = self._counts.copies[block.rows, None]
+            pooled[block.nodes] += block.likelihood.T @ (copies * inverse)
+        beaten = cumulative.cdf_at_nodes(pooled * prior) * prior
+        wins = [(b.likelihood @ beaten[b.nodes] * inverse) @ weights for b, inverse in pairs]
+        # Each provider was also compared with itself, and won half the time.
+        return len(self._counts.rows) + 0.5 - self._by_row(wins)
+
+    @cached_property
+    def _kept(self) -> tuple[Floats, Floats, list[Floats]]:
+        """The weights, priors and each block's 1 / m at the nodes of (mu, sigma) that matter."""
+        kept = np.flatnonzero(self._weights > NEGLIGIBLE_MASS)
+        weights = self._weights[kept] / self._weights[kept].sum()
+        inverse_marginals = [1 / block.marginals.take(kept, axis=1) for block in self._blocks]
+        return weights, self._prior.take(kept, axis=1), inverse_marginals
+
+    @cached_property
+    def _masses(self) -> list[Floats]:
+        """Each block's marginal posterior masses on its nodes."""
+        weights, prior, inverse_marginals = self._kept
+        weighted = prior * weights
+        return [
+            inverse @ weighted[block.nodes].T * block.likelihood
+            for block, inverse in zip(self._blocks, inverse_marginals, strict=True)
+        ]
+
+    def _by_row(self, parts: list[Floats]) -> Floats:
+        stacked = np.concatenate(parts)
+        result = np.empty_like(stacked)
+        result[np.concatenate([block.rows for block in self._blocks])] = stacked
+        return result
+
+
+def _exponentiate_rows(logs: Floats) -> Floats:
+    """Exponentiate in place, with each row scaled to a maximum of 1. Returns the log scales."""
+    largest: Floats = logs.max(axis=1)
+    logs -= largest[:, None]
+    np.exp(np.maximum(logs, LOG_FLOOR, out=logs), out=logs)
+    return largest
+
+
+def _partition(starts: Indices, ends: Indices) -> list[tuple[Indices, slice]]:
+    """Group observations whose stretches of nodes have like lengths and places."""
+    lengths = np.log2(np.maximum(ends - starts, 64)).astype(int)
+    blocks = []
+    for length in np.unique(lengths):
+        alike = np.flatnonzero(lengths == length)
+        alike = alike[np.argsort(starts[alike] + ends[alike], kind="stable")]
+        blocks += np.array_split(alike, -(-len(alike) // BLOCK_ROWS))
+    return [(rows, slice(starts[rows].min(), ends[rows].max() + 1)) for rows in blocks]

@@ -1,0 +1,90 @@
+"""The posterior by sampling, with PyMC and nutpie."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from carebench.stats.benchmarks.counts import Counts, Floats
+from carebench.stats.benchmarks.posterior import NotConverged
+from carebench.stats.benchmarks.pymc_model import compiled_model
+
+CHAINS = 4
+SEED = 2014
+# A fit that fails the checks is run again, longer and with smaller steps.
+ATTEMPTS = (
+    {"tune": 500, "draws": 1000, "target_accept": 0.85},
+    {"tune": 1500, "draws": 3000, "target_accept": 0.98},
+)
+MAX_R_HAT = 1.02
+MIN_ESS = 400
+MAX_DIVERGENCE_RATE = 0.001
+
+
+def sample(counts: Counts) -> SampledPosterior:
+    """Sample until the diagnostics pass. The same counts always give the same draws."""
+    model = compiled_model(counts)
+    for options in ATTEMPTS:
+        posterior = _run(model, counts, options)
+        checks = posterior.diagnostics
+        if (
+            checks["r_hat"] <= MAX_R_HAT
+            and checks["ess"] >= MIN_ESS
+            and checks["divergences"] <= MAX_DIVERGENCE_RATE * checks["draws"]
+        ):
+            return posterior
+    raise NotConverged(checks)
+
+
+def _run(model: Any, counts: Counts, options: dict[str, float]) -> SampledPosterior:
+    import nutpie
+    from arviz_stats.base import array_stats
+
+    trace = nutpie.sample(
+        model, chains=CHAINS, seed=SEED, progress_bar=False, save_warmup=False, **options
+    )
+    logits = trace.posterior["logits"].values[..., : len(counts.rows)]
+    parameters = {name: trace.posterior[name].values for name in ("mu", "sigma")}
+    every = np.concatenate([list(parameters.values()), np.moveaxis(logits, -1, 0)])
+    return SampledPosterior(
+        rates=expit(logits.reshape(-1, len(counts.rows))),
+        counts=counts,
+        parameters={name: float(draws.mean()) for name, draws in parameters.items()},
+        diagnostics={
+            "draws": CHAINS * options["draws"],
+            "r_hat": float(array_stats.rhat(every).max()),
+            "ess": float(array_stats.ess(every).min()),
+            "divergences": int(trace.sample_stats["diverging"].sum()),
+        },
+    )
+
+
+@dataclass(frozen=True)
+class SampledPosterior:
+    """A `Posterior` from joint draws of the rates, one column a provider, sorted as `counts` is.
+
+    Providers with the same data pool their draws, and so get the same results.
+    """
+
+    rates: Floats
+    counts: Counts
+    parameters: dict[str, float]
+    diagnostics: dict[str, float]
+
+    def means(self) -> Floats:
+        return np.array([draws.mean() for draws in self._by_row(self.rates)])
+
+    def quantiles(self, levels: Floats) -> Floats:
+        return np.array([np.quantile(draws, levels) for draws in self._by_row(self.rates)]).T
+
+    def pooled_quantiles(self, levels: Floats) -> Floats:
+        pooled = np.sort(self.rates, axis=None)
+        return pooled[(levels * len(pooled)).astype(int)]
+
+    def expected_ranks(self) -> Floats:
+        ranks = (-self.rates).argsort(axis=1).argsort(axis=1) + 1.0
+        return np.array([draws.mean() for draws in self._by_row(ranks)])
+
+    def _by_row(self, draws: Floats) -> list[Floats]:
+        return np.split(draws, self.counts.copies.cumsum()[:-1], axis=1)
