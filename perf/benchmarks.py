@@ -16,11 +16,11 @@ import pymc as pm
 import pytensor.tensor as pt
 from scipy.special import expit
 from scipy.stats import binom
-from timing import print_table, timed
 
 from carebench.stats.benchmarks import Counts, integrate, summarise
 from carebench.stats.benchmarks.likelihood import log_tail_difference
 from carebench.stats.benchmarks.sampling import SampledPosterior
+from timing import print_table, timed
 
 DENOMINATORS = {"10 to 1,000": (10, 1_000), "10,000 to 700,000": (10_000, 700_000)}
 

@@ -1,23 +1,85 @@
 """Simulated providers whose true performance is known."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+PROVIDER_COUNT = 300
+REGIONS = ("North", "East", "South", "West")
+YEARS = (2024, 2025)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """True logits are Normal(mu, sigma), and denominators are log-uniform between two limits."""
+
+    measure_id: str
+    measure_name: str
+    direction: str
+    mu: float
+    sigma: float
+    denominators: tuple[int, int]
+    is_rounded: bool = False
+
+
+MEASURES = (
+    Measure("demo_timely_care", "Demo: treated in time", "higher", 1.8, 0.8, (5, 120)),
+    Measure("demo_follow_up", "Demo: followed up", "higher", 0.6, 0.6, (25, 2_000), True),
+    Measure("demo_harm", "Demo: harmed in hospital", "lower", -3.5, 0.5, (100, 20_000)),
+)
+
+
+def simulate(
+    measure: Measure, seed: int, size: int = PROVIDER_COUNT, year: int = 0
+) -> pd.DataFrame:
+    """Each provider's `true_rate`, `denominator`, `numerator` and whole `percent`.
+
+    The seed decides the providers. Only the luck of their patients changes with the year.
+    """
+    random = np.random.default_rng(seed)
+    true_rate = expit(random.normal(measure.mu, measure.sigma, size))
+    denominator = np.exp(random.uniform(*np.log(measure.denominators), size)).round().astype(int)
+    numerator = np.random.default_rng([seed, year, 1]).binomial(denominator, true_rate)
+    return pd.DataFrame(
+        {
+            "provider_id": _provider_ids(size),
+            "true_rate": true_rate,
+            "denominator": denominator,
+            "numerator": numerator,
+            "percent": (200 * numerator + denominator) // (2 * denominator),
+        }
+    )
+
+
+def truth() -> pd.DataFrame:
+    """Every row of the demo's `provider_measures` feed, with its `true_rate`."""
+    tables = [
+        simulate(measure, seed, year=year)
+        .drop(columns="numerator" if measure.is_rounded else "percent")
+        .assign(
+            measure_id=measure.measure_id, period_start=f"{year}-01-01", period_end=f"{year}-12-31"
+        )
+        for seed, measure in enumerate(MEASURES)
+        for year in YEARS
+    ]
+    return pd.concat(tables, ignore_index=True).astype({"numerator": "Int64", "percent": "Int64"})
+
 
 def write(folder: Path) -> None:
-    random = np.random.default_rng(2014)
-    ids = [f"DEMO-{number:03}" for number in range(1, 201)]
-    denominator = random.integers(5, 200, len(ids))
-    numerator = random.binomial(denominator, expit(random.normal(1.5, 0.7, len(ids))))
-    measures = {
-        "measure_id": "demo_timely_care",
-        "numerator": numerator,
-        "denominator": denominator,
+    truth().drop(columns="true_rate").to_csv(folder / "provider_measures.csv", index=False)
+    measures = pd.DataFrame(MEASURES)[["measure_id", "measure_name", "direction"]]
+    measures.to_csv(folder / "measures.csv", index=False)
+    ids = _provider_ids(PROVIDER_COUNT)
+    providers = {
+        "provider_id": ids,
+        "provider_name": ids.str.replace("DEMO-", "Demo Hospital "),
+        "region": np.resize(REGIONS, PROVIDER_COUNT),
     }
-    pd.DataFrame({"provider_id": ids} | measures).to_csv(
-        folder / "provider_measures.csv", index=False
-    )
-    (folder / "measures.csv").write_text("measure_id,direction\ndemo_timely_care,higher\n")
+    pd.DataFrame(providers).to_csv(folder / "providers.csv", index=False)
+
+
+def _provider_ids(size: int) -> pd.Series:
+    return pd.Series([f"DEMO-{number:03}" for number in range(1, size + 1)])

@@ -48,7 +48,7 @@ class LogitGrid:
 
 
 def supports(counts: Counts, hyper: HyperGrid) -> tuple[Floats, Floats]:
-    """For each observation, limits of x that hold its posterior at every (mu, sigma) of the grid."""
+    """Limits of x that hold each posterior at every (mu, sigma) of the grid."""
     mu, sigma = hyper.mu, hyper.sigma
     start = _lower_limits(counts.low, counts.n, mu.min(), sigma)
     end = -_lower_limits(counts.n - counts.high, counts.n, -mu.max(), sigma)

@@ -1,0 +1,15 @@
+models:
+  - name: int_benchmarks__observations
+    description: >
+      One row for each population and provider. `successes` counts the better outcome, so that
+      higher is always better; its lower and upper ends bound what a rounded percent allows.
+  - name: int_benchmarks__direct_methods
+    description: >
+      One row for each population, percentile and method that needs no model: `raw`, `raw_10`,
+      `abc` and `comp`. A method with no eligible provider has no row.
+  - name: int_benchmarks__fits
+    description: >
+      One row for each population: the fit's status, and lists of its `pm` and `hist` benchmarks
+      and provider estimates.
+  - name: int_benchmarks__estimators
+    description: One row for each population, provider and estimator.

@@ -1,0 +1,159 @@
+models:
+  - name: populations
+    description: >
+      One row for each measure, period and peer group: the providers that are compared with one
+      another, described as in Paddock's Table 1.
+    columns:
+      - &population_id {name: population_id, data_type: varchar, description: "The measure, period and peer group as one stable key."}
+      - &measure_id {name: measure_id, data_type: varchar, description: The measure's id.}
+      - &period_start {name: period_start, data_type: date, description: "The period's first day, or NULL if the input has none."}
+      - &period_end {name: period_end, data_type: date, description: "The period's last day, or NULL if the input has none."}
+      - &peer_group {name: peer_group, data_type: varchar, description: "The providers compared. `all` is every provider."}
+      - {name: direction, data_type: varchar, description: "`higher` or `lower`: which way is better."}
+      - {name: provider_count, data_type: bigint, description: Providers with a denominator above 0.}
+      - {name: patient_count, data_type: bigint, description: The sum of the denominators.}
+      - {name: pooled_rate, data_type: double, description: The sum of the numerators over the sum of the denominators.}
+      - {name: mean_rate, data_type: double, description: The mean of the providers' raw rates.}
+      - {name: p10_rate, data_type: double, description: "The 10th percentile of the raw rates, counted from 0 in either direction."}
+      - {name: p50_rate, data_type: double, description: The median raw rate.}
+      - {name: p90_rate, data_type: double, description: "The 90th percentile of the raw rates, counted from 0 in either direction."}
+      - {name: mean_denominator, data_type: double, description: The mean denominator.}
+      - {name: p10_denominator, data_type: double, description: The 10th percentile of the denominators.}
+      - {name: p50_denominator, data_type: double, description: The median denominator.}
+      - {name: p90_denominator, data_type: double, description: The 90th percentile of the denominators.}
+      - name: unresolved_count
+        data_type: bigint
+        description: >
+          Providers that share the best reported percent, if there are several and it leaves the
+          numerator open for most of them. Otherwise 0. It decides the status `too_coarse`.
+      - {name: mu, data_type: double, description: The posterior mean of the centre of the providers' true logits.}
+      - {name: sigma, data_type: double, description: The posterior mean of the SD of the providers' true logits.}
+      - {name: status, data_type: varchar, description: "`ok`, or why there is no model: `too_little_information` or `not_converged`."}
+    data_tests:
+      - unique_key: {arguments: {columns: [population_id]}}
+
+  - name: provider_benchmarks
+    description: One row for each population, percentile and method, as in Paddock's Table 2.
+    columns:
+      - *population_id
+      - *measure_id
+      - *period_start
+      - *period_end
+      - *peer_group
+      - &percentile {name: percentile, data_type: double, description: "The percentile of performance. 90 is the best tenth in either direction."}
+      - &method {name: method, data_type: varchar, description: "How the benchmark is set: `raw`, `raw_10`, `abc`, `comp`, `pm` or `hist`."}
+      - {name: benchmark, data_type: double, description: "The rate to reach, from 0 to 1."}
+      - {name: provider_count, data_type: bigint, description: "Providers that the method considers. `raw_10` and `comp` need a denominator of 10."}
+      - name: status
+        data_type: varchar
+        description: >
+          `ok`, or why there is no benchmark: `no_denominator_of_10`, `too_few_providers`,
+          `too_little_information` or `not_converged`.
+    data_tests:
+      - unique_key: {arguments: {columns: [population_id, percentile, method]}}
+
+  - name: provider_estimates
+    description: One row for each population and provider, with three estimates of its performance.
+    columns:
+      - *population_id
+      - *measure_id
+      - *period_start
+      - *period_end
+      - *peer_group
+      - &provider_id {name: provider_id, data_type: varchar, description: The provider's id.}
+      - {name: numerator, data_type: bigint, description: "As given, or the percent of the denominator, rounded half up."}
+      - {name: denominator, data_type: bigint, description: Patients or opportunities.}
+      - {name: raw_rate, data_type: double, description: The numerator over the denominator.}
+      - {name: posterior_mean, data_type: double, description: The model's best estimate of this provider's true rate.}
+      - {name: posterior_lower, data_type: double, description: The lower end of the true rate's central 95% interval.}
+      - {name: posterior_upper, data_type: double, description: The upper end of the true rate's central 95% interval.}
+      - {name: histogram_estimate, data_type: double, description: The rate at this provider's rank in the estimated distribution of true rates.}
+      - {name: expected_rank, data_type: double, description: The posterior mean of the provider's true rank. 1 is best.}
+      - name: status
+        data_type: varchar
+        description: >
+          `ok`; `too_coarse`, when rounded percents cannot order the best tenth and the rank is
+          NULL; or why there is no model: `too_little_information` or `not_converged`.
+    data_tests:
+      - unique_key: {arguments: {columns: [population_id, provider_id]}}
+
+  - name: provider_exceedances
+    description: >
+      One row for each population, percentile, provider and estimator: which benchmarks the
+      estimate equals or betters. A verdict is NULL where its benchmark is, or as `status` says.
+    columns:
+      - *population_id
+      - *measure_id
+      - *period_start
+      - *period_end
+      - *peer_group
+      - *percentile
+      - *provider_id
+      - &estimator {name: estimator, data_type: varchar, description: "The provider's estimate: `raw` rate, posterior mean (`pm`) or histogram estimate (`hist`)."}
+      - {name: estimate, data_type: double, description: The provider's rate by that estimator.}
+      - {name: meets_raw, data_type: boolean, description: Whether the estimate meets the `raw` benchmark.}
+      - {name: meets_raw_10, data_type: boolean, description: Whether the estimate meets the `raw_10` benchmark.}
+      - {name: meets_abc, data_type: boolean, description: Whether the estimate meets the `abc` benchmark.}
+      - {name: meets_comp, data_type: boolean, description: Whether the estimate meets the `comp` benchmark.}
+      - {name: meets_pm, data_type: boolean, description: Whether the estimate meets the `pm` benchmark.}
+      - {name: meets_hist, data_type: boolean, description: Whether the estimate meets the `hist` benchmark.}
+      - &met_count {name: met_count, data_type: bigint, description: How many benchmarks are met.}
+      - &benchmark_count {name: benchmark_count, data_type: bigint, description: How many of the six benchmarks exist.}
+      - &verdict_status
+        name: status
+        data_type: varchar
+        description: "`ok`, or why the estimator has no verdicts: `too_coarse`, `too_little_information` or `not_converged`."
+    data_tests:
+      - unique_key: {arguments: {columns: [population_id, percentile, provider_id, estimator]}}
+
+  - name: exceedance_counts
+    description: >
+      One row for each population, percentile, estimator and number of benchmarks met, as in
+      Paddock's Table 3.
+    columns:
+      - *population_id
+      - *measure_id
+      - *period_start
+      - *period_end
+      - *peer_group
+      - *percentile
+      - *estimator
+      - *met_count
+      - {name: provider_count, data_type: bigint, description: Providers that meet exactly that many.}
+      - &provider_rate {name: provider_rate, data_type: double, description: Their share of the population's providers.}
+      - *benchmark_count
+      - *verdict_status
+
+  - name: benchmark_agreements
+    description: >
+      One row for each population, percentile, estimator and ordered pair of methods, as in
+      Paddock's Table 4.
+    columns:
+      - *population_id
+      - *measure_id
+      - *period_start
+      - *period_end
+      - *peer_group
+      - *percentile
+      - *estimator
+      - *method
+      - {name: other_method, data_type: varchar, description: The method that it is compared with.}
+      - {name: agreement_count, data_type: bigint, description: Providers that meet both benchmarks or neither.}
+      - {name: agreement_rate, data_type: double, description: Their share of the population's providers.}
+      - {name: status, data_type: varchar, description: "`ok`, or the status of the estimator or benchmark that is missing."}
+
+  - name: performance_distributions
+    description: >
+      One row for each population, estimator and bin: the histograms of Paddock's Figure 1. A
+      population without a model has the `raw` one alone.
+    columns:
+      - *population_id
+      - *measure_id
+      - *period_start
+      - *period_end
+      - *peer_group
+      - *estimator
+      - {name: bin_lower, data_type: double, description: The lowest rate in the bin.}
+      - {name: bin_upper, data_type: double, description: The rate at which the next bin starts. The last bin includes 1.}
+      - {name: provider_count, data_type: bigint, description: Providers whose estimate is in the bin.}
+      - *provider_rate
