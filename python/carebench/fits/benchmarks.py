@@ -79,17 +79,20 @@ def _fit(providers: pa.Table, engine: str, percentiles: list[float]) -> dict[str
         "diagnostics": _as_json(posterior.diagnostics),
         "mu": posterior.parameters["mu"] * (-1 if is_mirrored else 1),
         "sigma": posterior.parameters["sigma"],
-        "benchmarks": [
-            {"percentile": percentile, "method": method, "benchmark": _rate(value, is_mirrored)}
-            for percentile in percentiles
-            for method, value in (
-                ("pm", summary.pm(percentile)),
-                ("hist", summary.hist(percentile)),
-            )
-            if value is not None
-        ],
+        "benchmarks": _benchmarks(percentiles, summary, is_mirrored),
         "estimates": _estimates(providers["provider_id"].to_pylist(), summary, is_mirrored),
     }
+
+
+def _benchmarks(
+    percentiles: list[float], summary: Summary, is_mirrored: bool
+) -> list[tuple[float, str, float]]:
+    return [
+        (percentile, method, _rate(value, is_mirrored))
+        for percentile in percentiles
+        for method, value in (("pm", summary.pm(percentile)), ("hist", summary.hist(percentile)))
+        if value is not None
+    ]
 
 
 def _estimates(ids: list[str], summary: Summary, is_mirrored: bool) -> list[tuple[Any, ...]]:

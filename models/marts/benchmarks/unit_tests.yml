@@ -1,0 +1,37 @@
+unit_tests:
+  - name: a_benchmark_is_met_on_equality_in_either_direction
+    description: >
+      100% meets 100%. The harm benchmark is 0.3 less float noise, which 0.3 meets. A missing
+      benchmark gives no verdict, and a coarse population has none from the model.
+    model: provider_exceedances
+    given:
+      - input: ref('populations')
+        rows:
+          - {population_id: care, direction: higher, provider_count: 10, unresolved_count: 1, status: ok}
+          - {population_id: harm, direction: lower, provider_count: 10, unresolved_count: 2, status: ok}
+      - input: ref('provider_benchmarks')
+        format: csv
+        rows: |
+          population_id,percentile,method,benchmark
+          care,90,raw,1
+          care,90,pm,0.9
+          harm,90,raw,0.29999999999999993
+          harm,90,pm,
+      - input: ref('int_benchmarks__estimators')
+        format: csv
+        rows: |
+          population_id,provider_id,estimator,estimate
+          care,perfect,raw,1
+          care,perfect,pm,0.999999999
+          harm,equal,raw,0.3
+          harm,worse,raw,0.300000001
+          harm,equal,pm,0.1
+    expect:
+      format: csv
+      rows: |
+        provider_id,estimator,meets_raw,meets_pm,met_count,benchmark_count,status
+        perfect,raw,true,true,2,2,ok
+        perfect,pm,false,true,1,2,ok
+        equal,raw,true,,1,1,ok
+        worse,raw,false,,0,1,ok
+        equal,pm,,,,1,too_coarse
