@@ -1,6 +1,5 @@
-from carebench.settings import Settings
-
 from carebench.fits.benchmarks import fit_populations
+from carebench.settings import Settings
 
 
 def model(dbt, session):

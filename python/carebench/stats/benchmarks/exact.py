@@ -16,7 +16,7 @@ from scipy.special import expit
 
 from carebench.stats.benchmarks import cumulative
 from carebench.stats.benchmarks.counts import Counts, Floats, Indices
-from carebench.stats.benchmarks.hyper_grid import LIMITS, HyperGrid, normalised
+from carebench.stats.benchmarks.hyper_grid import DROP, LIMITS, HyperGrid, normalised
 from carebench.stats.benchmarks.likelihood import log_likelihood
 from carebench.stats.benchmarks.logit_grid import LogitGrid, supports
 from carebench.stats.benchmarks.posterior import NotConverged
@@ -26,11 +26,11 @@ GRID_SIZES = (13, 13, 13, 17, 21, 27, 33, 41, 51, 63, 63, 63)
 # Fewer providers than this leave a skewed posterior, and start from a finer grid.
 MANY_PROVIDERS = 200
 FEW_PROVIDERS_SIZE = 21
-BLOCK_ROWS = 96
+BLOCK_ROWS = 64
 # Nodes of (mu, sigma) with less posterior mass than this are left out of the summaries.
-NEGLIGIBLE_MASS = 1e-8
-# Keeps the product of a scaled likelihood and a scaled prior within floating point.
-LOG_FLOOR = -300.0
+NEGLIGIBLE_MASS = 1e-6
+# Scaled likelihoods and priors stop here, which keeps 1 / m within floating point.
+LOG_FLOOR = -650.0
 
 
 def integrate(counts: Counts) -> GridPosterior:
@@ -73,7 +73,7 @@ class GridPosterior:
         envelope = _exponentiate_rows(self._prior) + np.log(grid.widths)
 
         self._blocks = []
-        log_marginals = np.zeros(len(mu))
+        log_marginals, is_floored = np.zeros(len(mu)), np.zeros(len(mu), dtype=bool)
         for rows, nodes in _partition(grid.x.searchsorted(starts), grid.x.searchsorted(ends)):
             low, high, n = counts.low[rows], counts.high[rows], counts.n[rows]
             likelihood = log_likelihood(low, high, n, grid.x[nodes])
@@ -81,8 +81,12 @@ class GridPosterior:
             _exponentiate_rows(likelihood)
             marginals = likelihood @ self._prior[nodes]
             log_marginals += counts.copies[rows] @ np.log(marginals)
+            is_floored |= marginals.min(axis=0) < np.exp(LOG_FLOOR + DROP)
             self._blocks.append(_Block(rows, nodes, likelihood, marginals))
 
+        # The floor flatters a node that cannot explain an outlier, so it must not draw the grid.
+        ceiling = log_marginals[~is_floored].max(initial=log_marginals.min()) - 2 * DROP
+        np.minimum(log_marginals, ceiling, out=log_marginals, where=is_floored)
         self.log_masses = log_marginals.reshape(hyper.size, -1) + hyper.log_areas
         self._weights = normalised(self.log_masses).ravel()
         self.parameters = {"mu": float(self._weights @ mu), "sigma": float(self._weights @ sigma)}

@@ -94,7 +94,8 @@ class HyperGrid:
         starts, ends = _ranges(self.mu, log_masses)
         u = _midpoints(u_start, u_end, size)
         centres = np.interp(u, self.u, (starts + ends) / 2)
-        radii = np.interp(u, self.u, (ends - starts) / 2)
+        # Past the old rows, the uncertainty of mu is taken to follow sigma.
+        radii = np.interp(u, self.u, (ends - starts) / 2 / np.cosh(self.u)) * np.cosh(u)
         is_rippled = self.check(log_masses)["ripple"] >= LIMITS["ripple"]
         fineness = min(self.fineness + is_rippled, MAX_FINENESS)
         return HyperGrid(self.scale, u_start, u_end, centres, radii, fineness)
@@ -117,7 +118,7 @@ def _midpoints(start: float, end: float, size: int) -> Floats:
 def _u_range(scale: float, u: Floats, log_masses: Floats) -> Floats:
     ends = np.concatenate(_ranges(u[None], log_masses[None], is_even=u[0] < u[1] - u[0]))
     largest = np.arcsinh(MAX_SIGMA / scale)
-    return np.array([np.clip(ends[0], 0, 0.9 * largest), np.clip(ends[1], u[0], largest)])
+    return np.clip(ends, [0, (u[1] - u[0]) / 2], [0.9 * largest, largest])
 
 
 def _ranges(nodes: Floats, values: Floats, is_even: bool = False) -> tuple[Floats, Floats]:
@@ -135,10 +136,8 @@ def _ranges(nodes: Floats, values: Floats, is_even: bool = False) -> tuple[Float
     peak = middle + np.clip((right - left) / (2 * curvature), -4 * size, 4 * size)
     radius = np.sqrt(2 * DROP / curvature)
 
-    is_alive = values > values[rows, best, None] - DROP
-    first, last = is_alive.argmax(axis=1), size - 1 - is_alive[:, ::-1].argmax(axis=1)
-    start = np.where(first > 0, first - 0.5, -size / 4)
-    end = np.where(last < size - 1, last + 0.5, size - 1 + size / 4)
+    depths = np.sqrt(values[rows, best, None] - values)
+    start, end = _first_within_drop(depths), size - 1 - _first_within_drop(depths[:, ::-1])
 
     is_hidden = (best == size - 1) | (curvature > 4) | (best == 0)
     is_hidden &= ~((best == 0) & is_even)
@@ -147,3 +146,13 @@ def _ranges(nodes: Floats, values: Floats, is_even: bool = False) -> tuple[Float
         nodes[:, 0] + step * np.where(is_hidden, peak - radius, start),
         nodes[:, 0] + step * np.where(is_hidden, peak + radius, end),
     )
+
+
+def _first_within_drop(depths: Floats) -> Floats:
+    """The fractional node at which the root of the fall, linear for a normal, reaches its limit."""
+    rows, limit = np.arange(len(depths)), np.sqrt(DROP)
+    first = (depths < limit).argmax(axis=1)
+    rise = np.abs(np.diff(depths))[rows, np.maximum(first - 1, 0)]
+    reach = (limit - depths[rows, first]) / np.maximum(rise, 1e-9)
+    result: Floats = first - np.minimum(reach, depths.shape[1])
+    return result
