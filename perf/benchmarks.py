@@ -8,7 +8,6 @@ draws on every core, without compiling the model or summarising the draws.
 
 import sys
 from functools import partial
-from itertools import product
 
 import numpy as np
 import nutpie
@@ -22,7 +21,9 @@ from carebench.stats.benchmarks.likelihood import log_tail_difference
 from carebench.stats.benchmarks.sampling import SampledPosterior
 from timing import print_table, timed
 
-DENOMINATORS = {"10 to 1,000": (10, 1_000), "10,000 to 700,000": (10_000, 700_000)}
+SMALL, HUGE, MIXED = (10, 1_000), (10_000, 700_000), (10, 700_000)
+# The limits of the denominators, and whether only whole percents are given.
+CASES = [(SMALL, False), (HUGE, False), (MIXED, False), (SMALL, True), (HUGE, True)]
 
 
 def simulate(size: int, limits: tuple[int, int], is_rounded: bool) -> np.ndarray:
@@ -59,8 +60,8 @@ def peer_model(low: np.ndarray, high: np.ndarray, n: np.ndarray) -> object:
     return nutpie.compile_pymc_model(model)
 
 
-def compare(size: int, denominators: str, is_rounded: bool) -> dict[str, object]:
-    data = simulate(size, DENOMINATORS[denominators], is_rounded)
+def compare(size: int, limits: tuple[int, int], is_rounded: bool) -> dict[str, object]:
+    data = simulate(size, limits, is_rounded)
     our_seconds, exact = timed(partial(ours, data), repeats=10)
     run = partial(nutpie.sample, peer_model(*data), chains=4, draws=1000, seed=1)
     peer_seconds, trace = timed(partial(run, progress_bar=False, save_warmup=False), repeats=1)
@@ -69,7 +70,7 @@ def compare(size: int, denominators: str, is_rounded: bool) -> dict[str, object]
     sampled = summarise(counts, SampledPosterior(draws, counts, {}, {}))
     return {
         "Providers": size,
-        "Denominators": denominators,
+        "Denominators": "{:,} to {:,}".format(*limits),
         "Given as": "whole percents" if is_rounded else "counts",
         "carebench (s)": our_seconds,
         "nutpie (s)": peer_seconds,
@@ -82,4 +83,4 @@ def compare(size: int, denominators: str, is_rounded: bool) -> dict[str, object]
 
 if __name__ == "__main__":
     sizes = [int(size) for size in sys.argv[1:]] or [12, 300, 3000]
-    print_table([compare(*case) for case in product(sizes, DENOMINATORS, [False, True])])
+    print_table([compare(size, *case) for size in sizes for case in CASES])

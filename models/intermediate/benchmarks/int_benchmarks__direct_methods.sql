@@ -24,6 +24,7 @@ placed as (
         observations.population_id,
         observations.raw_rate,
         pools.method,
+        pools.min_denominator,
         row_number() over (
             pool order by observations.successes / observations.denominator desc
         ) - 1 as place,
@@ -37,7 +38,7 @@ positioned as (
     select
         placed.*,
         percentiles.percentile,
-        percentiles.top_percent * (placed.provider_count - 1) * 0.01 as target,
+        percentiles.top_percent * (placed.provider_count - 1) * 0.01 as target_place,
         100 * placed.place < percentiles.top_percent * placed.provider_count as is_top
     from placed
     cross join percentiles
@@ -49,9 +50,9 @@ neighbours as (
         percentile,
         method,
         provider_count,
-        (target % 1)::double as fraction,
-        max(raw_rate) filter (where place = floor(target)) as better_rate,
-        max(raw_rate) filter (where place = ceil(target)) as worse_rate
+        (target_place % 1)::double as fraction,
+        max(raw_rate) filter (where place = floor(target_place)) as better_rate,
+        max(raw_rate) filter (where place = ceil(target_place)) as worse_rate
     from positioned
     group by all
 ),
@@ -74,7 +75,7 @@ comp as (
         avg(raw_rate order by place) as benchmark,
         provider_count
     from positioned
-    where positioned.method = 'raw_10' and is_top
+    where min_denominator = 10 and is_top
     group by all
 ),
 

@@ -13,10 +13,11 @@ patterns as (
         percentile,
         estimator,
         status,
-        map(
-            {{ benchmark_methods() }},
-            [meets_{{ benchmark_methods() | join(', meets_') }}]
-        ) as verdicts,
+        map({{ benchmark_methods() }}, [
+            {%- for method in benchmark_methods() %}
+                meets_{{ method }}{{ ',' if not loop.last }}
+            {%- endfor %}
+        ]) as verdicts,
         count(*) as provider_count
     from exceedances
     group by all

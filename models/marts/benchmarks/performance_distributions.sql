@@ -58,18 +58,18 @@ select
     populations.period_start,
     populations.period_end,
     populations.peer_group,
-    names.estimator,
+    shown.estimator,
     bins.bin / axes.bins_per_unit as bin_lower,
     (bins.bin + 1) / axes.bins_per_unit as bin_upper,
     coalesce(counted.provider_count, 0) as provider_count,
     coalesce(counted.provider_count, 0) / populations.provider_count as provider_rate
 from axes
 inner join populations on axes.population_id = populations.population_id
-cross join unnest(axes.estimator_names) as names (estimator)
+cross join unnest(axes.estimator_names) as shown (estimator)
 cross join unnest(axes.bins) as bins (bin)
 left join counted
     on
         axes.population_id = counted.population_id
-        and names.estimator = counted.estimator
+        and shown.estimator = counted.estimator
         and bins.bin = counted.bin
-order by populations.population_id, names.estimator, bins.bin
+order by populations.population_id, shown.estimator, bins.bin

@@ -29,7 +29,7 @@ results as (
     union all by name
     select
         population_id,
-        unnest(benchmarks, recursive := true)
+        unnest(benchmarks, recursive := true)  -- noqa: AL03
     from fits
 )
 

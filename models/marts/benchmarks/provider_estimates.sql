@@ -10,10 +10,10 @@ fits as (
     select * from {{ ref('int_benchmarks__fits') }}
 ),
 
-estimates as (
+modelled as (
     select
         population_id,
-        unnest(fits.estimates, recursive := true)
+        unnest(estimates, recursive := true)  -- noqa: AL03
     from fits
 )
 
@@ -27,11 +27,11 @@ select
     observations.numerator,
     observations.denominator,
     observations.raw_rate,
-    estimates.posterior_mean,
-    estimates.posterior_lower,
-    estimates.posterior_upper,
-    estimates.histogram_estimate,
-    if({{ is_too_coarse(90) }}, null, estimates.expected_rank) as expected_rank,
+    modelled.posterior_mean,
+    modelled.posterior_lower,
+    modelled.posterior_upper,
+    modelled.histogram_estimate,
+    if({{ is_too_coarse(90) }}, null, modelled.expected_rank) as expected_rank,
     case
         when populations.status != 'ok' then populations.status
         when {{ is_too_coarse(90) }} then 'too_coarse'
@@ -39,8 +39,8 @@ select
     end as status
 from observations
 inner join populations on observations.population_id = populations.population_id
-left join estimates
+left join modelled
     on
-        observations.population_id = estimates.population_id
-        and observations.provider_id = estimates.provider_id
+        observations.population_id = modelled.population_id
+        and observations.provider_id = modelled.provider_id
 order by populations.population_id, observations.provider_id

@@ -60,7 +60,11 @@ select
             status = 'ok', better * (estimate - {{ method }}_benchmark) > -1e-13, null
         ) as meets_{{ method }},
     {%- endfor %}
-    list_sum([meets_{{ benchmark_methods() | join(', meets_') }}])::bigint as met_count,
+    list_sum([
+        {%- for method in benchmark_methods() %}
+            meets_{{ method }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    ])::bigint as met_count,
     benchmark_count,
     status
 from compared

@@ -41,7 +41,8 @@ def simulate(
     """
     random = np.random.default_rng(seed)
     true_rate = expit(random.normal(measure.mu, measure.sigma, size))
-    denominator = np.exp(random.uniform(*np.log(measure.denominators), size)).round().astype(int)
+    smallest, largest = np.log(measure.denominators)
+    denominator = np.exp(random.uniform(smallest, largest, size)).round().astype(int)
     numerator = np.random.default_rng([seed, year, 1]).binomial(denominator, true_rate)
     return pd.DataFrame(
         {

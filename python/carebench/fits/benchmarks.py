@@ -13,7 +13,6 @@ from carebench.stats.benchmarks import Counts, NotConverged, Summary, integrate,
 
 log = logging.getLogger(__name__)
 
-ENGINES = {"exact": integrate, "pymc": sample}
 PROGRESS_SECONDS = 5
 BENCHMARK = pa.struct(
     {"percentile": pa.float64(), "method": pa.string(), "benchmark": pa.float64()}
@@ -69,7 +68,7 @@ def _fit(providers: pa.Table, engine: str, percentiles: list[float]) -> dict[str
     if not counts.is_informative:
         return {"status": "too_little_information", "diagnostics": "{}"}
     try:
-        posterior = ENGINES[engine](counts)
+        posterior = sample(counts) if engine == "pymc" else integrate(counts)
     except NotConverged as failure:
         return {"status": "not_converged", "diagnostics": _as_json(failure.diagnostics)}
     summary = summarise(counts, posterior)

@@ -97,6 +97,13 @@ def test_any_population_converges_and_mirrors(size, mu, sigma, denominators, is_
     assert summary.lower == pytest.approx(1 - mirror.upper, abs=2e-4)
 
 
+@pytest.mark.parametrize(("mu", "sigma"), [(2, 1.5), (-3, 4), (0, 0)])
+def test_thousands_of_tiny_providers_recover_the_truth(mu, sigma):
+    """Empirical logits are a poor first guess here, so the grid has far to travel."""
+    posterior = integrate(as_counts(providers(5_000, mu, sigma, (1, 10))))
+    assert posterior.parameters == pytest.approx({"mu": mu, "sigma": sigma}, rel=0.1, abs=0.25)
+
+
 def test_one_giant_far_from_identical_peers_keeps_its_own_rate():
     r = np.array([50_000] * 2_000 + [7_000_000])
     summary = fit(Counts.of(r, r, [100_000] * 2_000 + [10_000_000]))

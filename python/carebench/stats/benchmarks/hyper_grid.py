@@ -91,7 +91,7 @@ class HyperGrid:
     def moved(self, log_masses: Floats, size: int) -> HyperGrid:
         """The grid that these log posterior masses call for."""
         u_start, u_end = _u_range(self.scale, self.u, _log_row_sums(log_masses))
-        starts, ends = _ranges(self.mu, log_masses)
+        starts, ends = _ranges(self.mu, log_masses, 1 + 2 * self.sigma[:, 0])
         u = _midpoints(u_start, u_end, size)
         centres = np.interp(u, self.u, (starts + ends) / 2)
         # Past the old rows, the uncertainty of mu is taken to follow sigma.
@@ -116,16 +116,19 @@ def _midpoints(start: float, end: float, size: int) -> Floats:
 
 
 def _u_range(scale: float, u: Floats, log_masses: Floats) -> Floats:
-    ends = np.concatenate(_ranges(u[None], log_masses[None], is_even=u[0] < u[1] - u[0]))
+    ends = np.concatenate(_ranges(u[None], log_masses[None], 1.2, is_even=u[0] < u[1] - u[0]))
     largest = np.arcsinh(MAX_SIGMA / scale)
     return np.clip(ends, [0, (u[1] - u[0]) / 2], [0.9 * largest, largest])
 
 
-def _ranges(nodes: Floats, values: Floats, is_even: bool = False) -> tuple[Floats, Floats]:
+def _ranges(
+    nodes: Floats, values: Floats, stride: Floats | float, is_even: bool = False
+) -> tuple[Floats, Floats]:
     """Where each row's log density is within DROP of its peak.
 
     A peak that is off the grid or between two nodes is placed by a parabola. Otherwise the nodes
-    show the range, whatever the shape. An even function may peak at the first node.
+    show the range, whatever the shape. An even function may peak at the first node. No range goes
+    more than `stride` past the nodes, since a parabola is a poor guide far from a peak.
     """
     size = values.shape[1]
     rows = np.arange(len(values))
@@ -142,9 +145,11 @@ def _ranges(nodes: Floats, values: Floats, is_even: bool = False) -> tuple[Float
     is_hidden = (best == size - 1) | (curvature > 4) | (best == 0)
     is_hidden &= ~((best == 0) & is_even)
     step = nodes[:, 1] - nodes[:, 0]
+    starts = nodes[:, 0] + step * np.where(is_hidden, peak - radius, start)
+    ends = nodes[:, 0] + step * np.where(is_hidden, peak + radius, end)
     return (
-        nodes[:, 0] + step * np.where(is_hidden, peak - radius, start),
-        nodes[:, 0] + step * np.where(is_hidden, peak + radius, end),
+        np.clip(starts, nodes[:, 0] - stride, nodes[:, -1] + stride / 4),
+        np.clip(ends, nodes[:, 0] - stride / 4, nodes[:, -1] + stride),
     )
 
 

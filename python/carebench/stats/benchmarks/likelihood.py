@@ -21,7 +21,9 @@ def log_likelihood(low: Floats, high: Floats, n: Floats, x: Floats) -> Floats:
         return _log_sum(low, high, n, x)
     result = np.empty((len(n), len(x)))
     result[~is_wide] = _log_sum(low[~is_wide], high[~is_wide], n[~is_wide], x)
-    result[is_wide] = log_tail_difference(*(a[is_wide, None] for a in (low, high, n)), x)
+    result[is_wide] = log_tail_difference(
+        low[is_wide, None], high[is_wide, None], n[is_wide, None], x
+    )
     return result
 
 

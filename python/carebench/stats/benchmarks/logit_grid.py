@@ -44,7 +44,8 @@ class LogitGrid:
         node = np.clip(positions.astype(int), 0, len(self.x) - 2)
         part = positions - node
         bend = (1 - part) * np.diff(self.widths)[node] / 2
-        return expit(self.x[node] + part * (np.diff(self.x)[node] - bend))
+        x: Floats = self.x[node] + part * (np.diff(self.x)[node] - bend)
+        return expit(x)
 
 
 def supports(counts: Counts, hyper: HyperGrid) -> tuple[Floats, Floats]:
@@ -69,7 +70,8 @@ def _lower_limits(r: Floats, n: Floats, mu: float, sigma: Floats) -> Floats:
     x = peak - np.sqrt(2 * fall * n / (k * (n - k)))
     for _ in range(2):  # Newton's steps on a concave function err on the wide side.
         x -= (k * x - n * np.logaddexp(0, x) - target) / (k - n * expit(x))
-    return np.where(r > 0, np.maximum(x, by_prior), by_prior)
+    limits: Floats = np.where(r > 0, np.maximum(x, by_prior), by_prior)
+    return limits
 
 
 @dataclass(frozen=True)

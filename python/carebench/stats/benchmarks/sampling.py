@@ -80,10 +80,10 @@ class SampledPosterior:
 
     def pooled_quantiles(self, levels: Floats) -> Floats:
         pooled = np.sort(self.rates, axis=None)
-        return pooled[(levels * len(pooled)).astype(int)]
+        return pooled.take((levels * len(pooled)).astype(np.intp))
 
     def expected_ranks(self) -> Floats:
-        ranks = (-self.rates).argsort(axis=1).argsort(axis=1) + 1.0
+        ranks = (-self.rates).argsort(axis=1).argsort(axis=1).astype(np.float64) + 1
         return np.array([draws.mean() for draws in self._by_row(ranks)])
 
     def _by_row(self, draws: Floats) -> list[Floats]:
