@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from scipy.special import expit, logit, ndtr, softmax
-from scipy.stats import binom, invgamma, norm
+from scipy.special import expit, gammaln, logit, ndtr, softmax
+from scipy.stats import binom, norm
 
 from carebench.stats.benchmarks import Counts, NotConverged, exact, integrate, summarise
 from support.benchmarks import as_counts, providers
@@ -73,7 +73,7 @@ def test_huge_denominators_give_the_textbook_normal_posterior(size):
     assert summary.upper == pytest.approx(rate + margin, abs=3e-5)
     # Under a flat prior, 1 / sigma² is chi-squared with K - 2 degrees of freedom over the squares.
     squares = logit(rate).var() * size
-    expected_sigma = np.sqrt(squares) * invgamma((size - 2) / 2, scale=0.5).expect(np.sqrt)
+    expected_sigma = np.sqrt(squares / 2) * np.exp(gammaln((size - 3) / 2) - gammaln(size / 2 - 1))
     assert posterior.parameters["mu"] == pytest.approx(logit(rate).mean(), abs=1e-4)
     assert posterior.parameters["sigma"] == pytest.approx(expected_sigma, rel=1e-3)
 
