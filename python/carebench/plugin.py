@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 from collections.abc import Callable
 from functools import partial
 from typing import Any, override
@@ -33,6 +34,9 @@ class DbtLog(logging.Handler):
 
 class Plugin(BasePlugin):  # type: ignore[misc]
     def initialize(self, plugin_config: dict[str, Any]) -> None:
+        # dbt runs models side by side, and BLAS threads that wait for a busy core slow a fit
+        # several times over. NumPy reads this when a model first imports it.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         logger = logging.getLogger("carebench")
         logger.handlers = [DbtLog()]
         logger.setLevel(logging.INFO)
