@@ -38,7 +38,7 @@ class Imputation:
             intercepts, weights = self.regression(pattern)
             imputed = intercepts + filled[rows] @ weights.T
             np.clip(imputed, 0, 1, out=imputed, where=self.is_indicator[pattern])
-            filled[np.ix_(rows, pattern)] = imputed
+            filled[rows[:, None], pattern] = imputed
         return filled
 
 

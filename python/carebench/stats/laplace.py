@@ -25,8 +25,6 @@ _START_VARIANCE = 0.25
 # Squared distances from the maximum, in standard errors.
 _CONVERGED = 1e-8
 _NEAR = 30.0
-# Modes this close are finished by a last Newton step, applied to first order.
-_MODE_TOLERANCE = 3e-3
 # Once converged, a step that still moves a logit this much is heading for infinity.
 _DIVERGING = 0.1
 
@@ -128,10 +126,13 @@ class _Likelihood:
         else:
             parameters[:] = *start.coefficients, start.group_sd**2
         parameters[-1] *= self.is_mixed
-        return self.at(parameters, np.zeros(self.slot_count))
+        return self.at(parameters, np.zeros(self.slot_count), tolerance=1e-3)
 
-    def at(self, parameters: Floats, effects: Floats) -> _Point:
-        """Evaluate, finding the modes of u by Newton's method from `effects`."""
+    def at(self, parameters: Floats, effects: Floats, tolerance: float) -> _Point:
+        """Evaluate, finding the modes of u by Newton's method from `effects`.
+
+        The last step, which is under `tolerance`, is applied to first order to save a pass.
+        """
         coefficients, variance = parameters[:-1], parameters[-1]
         fixed = self.design.dot(coefficients)
         if self.offset is not None:
@@ -147,13 +148,14 @@ class _Likelihood:
             group_weights = self._by_group(weights)
             shrinkage = 1 / (1 + variance * group_weights)
             step = (self._by_group(residuals) - scores) * shrinkage
-            if np.abs(variance * step).max() < _MODE_TOLERANCE:
+            if np.abs(variance * step).max() < tolerance:
                 break
             scores = scores + step / np.maximum(1, np.abs(variance * step))
 
         # log(1 + s W) depends on b through the weights, directly and by way of the modes.
         slopes = weights * (2 * survival - 1)
         spread, skew = variance * shrinkage, self._by_group(slopes)
+        spread[0] = 0
         if variance:
             residuals += weights * (spread**2 * skew / 2 - variance * step)[self.slots]
             residuals -= slopes * (spread / 2)[self.slots]
@@ -201,14 +203,22 @@ def _maximise(likelihood: _Likelihood, point: _Point) -> LogisticFit:
         if distance < _CONVERGED:
             return _summarise(likelihood, point, step_count)
         previous, point = point, _advance(likelihood, point, step, derivatives)
-        moved, change = point.parameters - previous.parameters, previous.gradient - point.gradient
-        if distance > _NEAR or moved @ change <= 0:
+        if distance > _NEAR:
             information, derivatives = likelihood.information(point)
         else:
-            pushed = information @ moved
-            information += np.outer(change, change) / (moved @ change)
-            information -= np.outer(pushed, pushed) / (moved @ pushed)
+            information = _updated(information, previous, point)
     raise FitError(f"no maximum after {_MAX_STEPS} steps")
+
+
+def _updated(information: Floats, previous: _Point, point: _Point) -> Floats:
+    """The BFGS update, with Powell's damping so that the result stays positive definite."""
+    moved, change = point.parameters - previous.parameters, previous.gradient - point.gradient
+    pushed = information @ moved
+    assumed, found = moved @ pushed, moved @ change
+    if found < 0.2 * assumed:
+        change = pushed + (change - pushed) * 0.8 * assumed / (assumed - found)
+    gain = np.outer(change, change) / (moved @ change) - np.outer(pushed, pushed) / assumed
+    return np.asarray(information + gain)
 
 
 def _newton_step(information: Floats, point: _Point) -> Floats:
@@ -223,9 +233,13 @@ def _newton_step(information: Floats, point: _Point) -> Floats:
 
 def _advance(likelihood: _Likelihood, point: _Point, step: Floats, derivatives: Floats) -> _Point:
     """Take the step, halved until the likelihood does not fall by more than rounding error."""
+    # The modes need only be exact in proportion to the distance that is left.
+    tolerance = float(np.clip(1e-3 * np.sqrt(step @ point.gradient), 0, 0.03))
+    # A flat likelihood can ask for any variance, so one step may only multiply it so much.
+    step = step / max(1.0, float(step[-1]) / (1 + 4 * point.variance))
     for _ in range(_MAX_STEPS):
         effects = point.variance * point.scores + np.clip(derivatives @ step, -1, 1)
-        candidate = likelihood.at(point.parameters + step, effects)
+        candidate = likelihood.at(point.parameters + step, effects, tolerance)
         if candidate.value >= point.value - 1e-7 * (1 + abs(point.value)):
             return candidate
         step = step / 2

@@ -1,6 +1,7 @@
 """A procedure code's linear risk: its shrunken logit of an outcome (Bilimoria 2013)."""
 
 from collections.abc import Callable
+from math import prod
 
 import numpy as np
 
@@ -37,10 +38,10 @@ def cross_fit(
     A rare code's score mostly repeats its own cases' outcomes. A model fitted on such scores
     trusts them too much, so models are fitted on the second result and predict with the first.
     """
-    shape = (folds.max() + 1, code_count)
+    shape = (int(folds.max()) + 1, code_count)
     cells = folds * code_count + codes
-    cases = np.bincount(cells, minlength=np.prod(shape)).reshape(shape).astype(float)
-    counts = np.bincount(cells, events, np.prod(shape)).reshape(shape).astype(float)
+    cases = np.bincount(cells, minlength=prod(shape)).reshape(shape).astype(float)
+    counts = np.bincount(cells, events, prod(shape)).reshape(shape).astype(float)
     all_cases, all_counts = cases.sum(axis=0), counts.sum(axis=0)
     held_out = [scorer(all_cases - n, all_counts - r) for n, r in zip(cases, counts, strict=True)]
     return scorer(all_cases, all_counts), np.concatenate(held_out)[cells]

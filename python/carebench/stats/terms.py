@@ -30,6 +30,12 @@ class Term:
     def is_linear(self) -> bool:
         return self.level is None
 
+    def of(self, values: Floats) -> Floats:
+        """The term for each of its predictor's values. An unknown value gives NaN."""
+        if self.is_linear:
+            return values
+        return np.where(np.isnan(values), np.nan, (self.lower <= values) & (values < self.upper))
+
 
 @dataclass(frozen=True)
 class Predictor:
@@ -66,13 +72,11 @@ class Predictor:
 
 
 def expand(values: Floats, terms: Sequence[Term]) -> Floats:
-    """One column a term, from one column a predictor. An unknown value gives NaN in its terms."""
+    """One column a term, from one column a predictor."""
     by_predictor = np.ascontiguousarray(values.T)
     matrix = np.empty((len(terms), len(values)))
     for row, term in zip(matrix, terms, strict=True):
-        value = by_predictor[term.position]
-        row[:] = value if term.is_linear else (term.lower <= value) & (value < term.upper)
-        row[np.isnan(value)] = np.nan
+        row[:] = term.of(by_predictor[term.position])
     return np.ascontiguousarray(matrix.T)
 
 

@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+from scipy.special import logit
+
+from carebench.stats.procedure_risk import cross_fit, linear_risks
+
+CASES = np.array([5000.0, 5000, 5000, 5000, 2, 0])
+EVENTS = np.array([50.0, 250, 500, 1500, 2, 0])
+
+
+def test_a_common_code_keeps_its_rate_and_a_rare_one_shrinks():
+    risks = linear_risks(CASES, EVENTS)
+    assert risks[:4] == pytest.approx(logit(EVENTS[:4] / 5000), abs=0.05)
+    assert risks[0] < risks[5] < risks[4] < 1
+
+
+@pytest.mark.parametrize("argument", ["covariates", "offset"])
+def test_a_code_without_cases_follows_what_is_known_of_it(argument):
+    known = logit([0.01, 0.05, 0.1, 0.3, 0.5, 0.2])
+    given = {argument: known[:, None] if argument == "covariates" else known}
+    assert linear_risks(CASES, EVENTS, **given)[5] == pytest.approx(logit(0.2), abs=0.02)
+
+
+def test_a_case_is_scored_without_its_own_fold():
+    codes, folds = np.array([0, 0, 0, 1, 1]), np.array([0, 0, 1, 1, 2])
+    by_code, by_case = cross_fit(
+        lambda n, r: 10 * n + r, codes, np.array([1.0, 1, 0, 1, 0]), folds, 3
+    )
+    assert by_code.tolist() == [32, 21, 0]
+    assert by_case.tolist() == [10, 10, 22, 10, 11]
