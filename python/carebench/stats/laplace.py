@@ -199,14 +199,12 @@ def _maximise(likelihood: _Likelihood, point: _Point) -> LogisticFit:
     information, derivatives = likelihood.information(point)
     for step_count in range(_MAX_STEPS):
         step = _newton_step(information, point)
-        distance = step @ point.gradient
-        if distance < _CONVERGED:
+        if step @ point.gradient < _CONVERGED:
             return _summarise(likelihood, point, step_count)
         previous, point = point, _advance(likelihood, point, step, derivatives)
-        if distance > _NEAR:
+        information = _updated(information, previous, point)
+        if _newton_step(information, point) @ point.gradient > _NEAR:
             information, derivatives = likelihood.information(point)
-        else:
-            information = _updated(information, previous, point)
     raise FitError(f"no maximum after {_MAX_STEPS} steps")
 
 
