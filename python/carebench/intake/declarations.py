@@ -86,6 +86,11 @@ class Feed(Declaration):
     on_conflict: Literal["reject", "stop", "keep"] = "reject"
     """For rows with one key and different values. `stop` applies where files disagree."""
     columns: dict[str, Column]
+    seeded_columns: str | None = None
+    """A query over seeds that gives further columns: a name, and a `Column` as JSON, for each.
+
+    Where a name is declared here too, the keys in the JSON replace the declared ones.
+    """
     one_of: list[list[str]] = []
     """Groups of columns. A file needs at least one column of each group."""
     has_attributes: bool = False

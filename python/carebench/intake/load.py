@@ -1,5 +1,6 @@
 """Runs intake from start to end: seeds, then data files, then row rules, then the accounts."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from carebench.errors import BuildError
 from carebench.folders import PROJECT, Folders
 from carebench.intake import tables
 from carebench.intake.accounts import NO_FEED, write_accounts
-from carebench.intake.declarations import Feed, declared_feeds, snake
+from carebench.intake.declarations import Column, Feed, declared_feeds, snake
 from carebench.intake.duplicates import mark_duplicates
 from carebench.intake.files import FileLoader
 from carebench.intake.mappings import is_mapping_file, shipped_mappings, user_mappings
@@ -53,7 +54,7 @@ def _load_all(loader: FileLoader, folders: Folders, settings: Settings) -> None:
             loader.load_seed(seed, path, is_shipped=False)
         _mark(connection, seed, precedence=[])
 
-    feeds = [feed for feed in declared_feeds() if feed.kind != "seed"]
+    feeds = [_seeded(connection, feed) for feed in declared_feeds() if feed.kind != "seed"]
     router = Router(feeds, user_mappings(folders.config, feeds), shipped_mappings(feeds))
     for feed in feeds:
         tables.create(connection, feed)
@@ -79,6 +80,17 @@ def _load_all(loader: FileLoader, folders: Folders, settings: Settings) -> None:
         "create table intake.declarations as select unnest(?::varchar[]) as declaration",
         [[feed.model_dump_json() for feed in seeds + feeds]],
     )
+
+
+def _seeded(connection: Connection, feed: Feed) -> Feed:
+    """The feed with the columns that seeds add to it."""
+    if feed.seeded_columns is None:
+        return feed
+    columns = dict(feed.columns)
+    for name, given in connection.sql(feed.seeded_columns).fetchall():
+        declared = columns[name].model_dump() if name in columns else {}
+        columns[name] = Column(**declared | json.loads(given))
+    return feed.model_copy(update={"columns": columns})
 
 
 def _seed_files(config: Path, seed: Feed) -> list[Path]:

@@ -60,7 +60,7 @@ class Router:
         own = [entry for entry in self.user[feed.name] if entry.takes(sheet.name, sheet.header)]
         if own or self._is_queried(feed, sheet):
             shipped = self._shipped(feed, sheet)
-            return [_with_layout(entry, shipped) for entry in own]
+            return [_with_layout(feed, entry, shipped) for entry in own]
         return self._shipped(feed, sheet)
 
     def _shipped(self, feed: Feed, sheet: Sheet) -> list[Entry]:
@@ -82,8 +82,9 @@ class Router:
         return max(named, key=lambda feed: len(feed.name), default=None)
 
 
-def _with_layout(entry: Entry, shipped: Sequence[Entry]) -> Entry:
-    """An entry with no columns or query of its own adjusts the layout that knows the file."""
-    if entry.columns or entry.query or not shipped:
+def _with_layout(feed: Feed, entry: Entry, shipped: Sequence[Entry]) -> Entry:
+    """An entry that could not map the file alone adjusts the layout that knows the file."""
+    if entry.query or not shipped or not feed.lacking({*map(snake, entry.columns)}):
         return entry
-    return shipped[0].model_copy(update=entry.model_dump(exclude_unset=True, exclude={"headers"}))
+    changes = entry.model_dump(exclude_unset=True, exclude={"headers"})
+    return shipped[0].model_copy(update=changes | {"columns": shipped[0].columns | entry.columns})

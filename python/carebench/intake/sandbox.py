@@ -23,6 +23,8 @@ def open_sandbox(scratch: Path) -> Connection:
         config={**OFFLINE, "temp_directory": str(scratch), "python_enable_replacements": False}
     )
     sandbox.execute("set timezone = 'UTC'")
+    for macros in sorted(Path(__file__).with_name("layouts").glob("*.sql")):
+        sandbox.execute(macros.read_text(encoding="utf-8"))
     sandbox.execute("set enable_external_access = false; set lock_configuration = true")
     return sandbox
 

@@ -1,6 +1,7 @@
 """A feed's table in the work database: `intake.<feed>` has every row, `feeds.<feed>` the kept."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,8 +20,8 @@ def reset(connection: Connection) -> None:
         create table intake.files (
             feed varchar, file_name varchar, sha256 varchar, is_fallback boolean, is_shipped boolean
         );
-        create macro intake.loose_id(id) as upper(translate(id, '- ', '__'));
     """)
+    connection.execute(Path(__file__).with_name("macros.sql").read_text(encoding="utf-8"))
 
 
 def create(connection: Connection, feed: Feed) -> None:

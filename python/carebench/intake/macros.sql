@@ -1,0 +1,17 @@
+-- Functions for the SQL in feed declarations.
+
+create macro intake.loose_id(id) as upper(translate(id, '- ', '__'));
+
+-- The items of a list in a seed's cell.
+create macro intake.items(cell) as
+[trim(item) for item in string_split(coalesce(cell, ''), '|') if trim(item) <> ''];
+
+create macro intake.column_name(id) as
+trim(regexp_replace(lower(id), '[^\pL\pN]+', '_', 'g'), '_');
+
+-- Whether a seed may add this column to surgical_cases. Intake's own queries use the last four.
+create macro intake.is_free_case_column(name) as
+regexp_matches(name, '^\pL') and name not in (
+    'case_id', 'procedure_code', 'procedure_description', 'patient_id', 'provider_id',
+    'operation_date', 'split', 'rowid', 'row_id', 'mark', 'rank'
+);
