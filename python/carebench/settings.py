@@ -53,6 +53,11 @@ class Settings(BaseModel):
         default="auto",
         description="`auto` integrates exactly where it can. `pymc` samples every population.",
     )
+    risk_prior: bool = Field(
+        default=True,
+        description="Give the slopes of surgical risk models a weak prior. Without it they are "
+        "plain maximum likelihood, and an outcome that a rare risk factor separates gets no model.",
+    )
 
     @classmethod
     def from_vars(cls, given: Mapping[str, Any]) -> Self:

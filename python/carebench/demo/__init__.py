@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from carebench.demo import benchmarks
+from carebench.demo import benchmarks, surgical_registry
 
 
 def write(folder: Path) -> None:
@@ -11,3 +11,4 @@ def write(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     benchmarks.write(folder)
+    surgical_registry.write(folder)

@@ -7,10 +7,12 @@ fully capture, as they would in life.
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from pyarrow import csv
 from scipy.optimize import brentq
 from scipy.special import expit, ndtri
 
@@ -75,6 +77,15 @@ class Registry:
     surgeon_ratings: pa.Table
     risks: dict[str, Floats]
     hospital_effects: dict[str, Floats]
+
+    def write(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for feed in ("surgical_cases", "procedures", "surgeon_ratings"):
+            csv.write_csv(getattr(self, feed), folder / f"{feed}.csv")
+
+
+def write(folder: Path) -> None:
+    simulate_registry().write(folder)
 
 
 def simulate_registry(

@@ -1,0 +1,5 @@
+select
+    outcome_id,
+    coalesce(outcome_name, outcome_id) as outcome_name,
+    row_number() over (order by outcome_id) as position
+from {{ feed('outcomes') }}

@@ -1,0 +1,5 @@
+select
+    procedure_code,
+    procedure_description,
+    work_rvu
+from {{ feed('procedures') }}

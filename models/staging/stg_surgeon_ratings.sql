@@ -1,0 +1,5 @@
+select
+    scenario_id,
+    rater_id,
+    rating
+from {{ feed('surgeon_ratings') }}

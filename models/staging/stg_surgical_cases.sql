@@ -1,0 +1,2 @@
+-- Seeds decide the columns.
+select * from {{ feed('surgical_cases') }}  -- noqa: AM04

@@ -1,0 +1,86 @@
+"""Time one logistic model with a random intercept per hospital, beside GPBoost.
+
+    python perf/mixed_model.py [CASES ...]
+
+Both get the same dense matrix and no prior. Our time includes finding the distinct rows and the
+standard errors; GPBoost's includes no standard errors.
+"""
+
+import resource
+import sys
+
+import gpboost
+import numpy as np
+import pandas as pd
+
+from carebench.demo.surgical_registry import FACTORS, simulate_registry
+from carebench.stats.design_matrix import DesignMatrix
+from carebench.stats.imputation import fit_imputation
+from carebench.stats.laplace import LogisticFit, fit_logistic
+from carebench.stats.procedure_risk import cross_fit, linear_risks
+from carebench.stats.terms import Predictor, expand
+from timing import print_table, timed
+
+HOSPITAL_COUNT, CODE_COUNT = 393, 2805
+BREAKS = {"age": [65, 75, 85], "bmi": [18.5, 25, 30, 35, 40], "asa_class": [3, 4]}
+
+
+def morbidity_problem(case_count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The universal model's columns (intercept first, linear risk last), events and hospitals."""
+    registry = simulate_registry(case_count, HOSPITAL_COUNT, CODE_COUNT, seed=1)
+    cases = registry.surgical_cases.to_pandas()
+    values, terms = [], []
+    for position, name in enumerate(BREAKS | FACTORS):
+        levels = [] if name in BREAKS else list(FACTORS[name][1])
+        values.append(
+            cases[name].map({v: i for i, v in enumerate(levels)}) if levels else cases[name]
+        )
+        predictor = Predictor(name, position, list(map(str, levels)), BREAKS.get(name, ()))
+        terms += predictor.terms()[1:]
+    matrix = expand(np.column_stack(values).astype(float), terms)
+    matrix = fit_imputation(matrix, np.ones(case_count), np.ones(len(terms), bool)).fill(matrix)
+    events = cases["morbidity"].fillna(0).to_numpy(float)
+    codes, folds = pd.factorize(cases["procedure_code"])[0], np.arange(case_count) % 5
+    _, risks = cross_fit(linear_risks, codes, events, folds, CODE_COUNT)
+    columns = np.column_stack([np.ones(case_count), matrix, risks])
+    return columns, events, pd.factorize(cases["provider_id"])[0]
+
+
+def ours(columns: np.ndarray, events: np.ndarray, hospitals: np.ndarray) -> LogisticFit:
+    # A build finds the distinct rows in SQL, once for all outcomes. Here a random projection does.
+    keys = np.random.default_rng(0).integers(1, 2**30, columns.shape[1]).astype(float)
+    keys[-1] = 0
+    index, distinct = pd.factorize(columns @ keys)
+    rows = np.empty(len(distinct), dtype=int)
+    rows[index] = np.arange(len(index))
+    design = DesignMatrix(columns[rows, :-1], index, columns[:, -1:].copy())
+    return fit_logistic(design, events, groups=hospitals, prior_sd=np.inf)
+
+
+def peer(columns: np.ndarray, events: np.ndarray, hospitals: np.ndarray) -> gpboost.GPModel:
+    model = gpboost.GPModel(group_data=hospitals, likelihood="bernoulli_logit")
+    model.fit(y=events, X=columns)
+    return model
+
+
+def compare(case_count: int) -> dict[str, object]:
+    problem = morbidity_problem(case_count)
+    our_seconds, fit = timed(lambda: ours(*problem))
+    peer_seconds, model = timed(lambda: peer(*problem), repeats=1 if case_count > 10**6 else 3)
+    gaps = np.ravel(model.get_coef()) - fit.coefficients
+    return {
+        "cases": f"{case_count:,}",
+        "carebench (s)": our_seconds,
+        "GPBoost (s)": peer_seconds,
+        "ratio": peer_seconds / our_seconds,
+        "largest coefficient gap (SEs)": np.abs(gaps / fit.standard_errors).max(),
+        "hospital SD gap": abs(np.ravel(model.get_cov_pars())[0] ** 0.5 - fit.group_sd),
+        "our gain in log-likelihood": fit.log_likelihood + model.get_current_neg_log_likelihood(),
+    }
+
+
+if __name__ == "__main__":
+    sizes = [int(size) for size in sys.argv[1:]] or [20_000, 100_000, 1_414_006]
+    print_table([compare(size) for size in sizes])
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(f"\nPeak memory, with the simulation and GPBoost: {peak:.1f} GiB")

@@ -1,0 +1,1 @@
+"""Surgical risk (Bilimoria 2013): from the prepared tables to fitted models and their checks."""

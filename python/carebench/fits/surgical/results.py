@@ -1,0 +1,116 @@
+"""Fit every surgical model, and gather what the marts are made from."""
+
+import logging
+from collections.abc import Iterable
+from math import inf
+
+import pyarrow as pa
+from threadpoolctl import threadpool_limits
+
+from carebench.fits.surgical import parameters, validation
+from carebench.fits.surgical.cases import UNIVERSAL, Cases, Population
+from carebench.fits.surgical.hospitals import hospital_results
+from carebench.fits.surgical.patients import PatientTerms, learn_patient_terms
+from carebench.fits.surgical.risk_model import OutcomeModels, fit_outcome
+from carebench.fits.surgical.schemas import SCHEMA, TABLES
+from carebench.fits.surgical.validation import Row
+from carebench.stats.design_matrix import Floats, Mask
+from carebench.stats.laplace import WEAK_PRIOR_SD
+
+logger = logging.getLogger(__name__)
+
+
+class _Results:
+    def __init__(self) -> None:
+        self.tables: dict[str, list[Row]] = {name: [] for name in TABLES}
+
+    def add(self, table: str, key: Row, rows: Iterable[Row]) -> None:
+        self.tables[table] += (key | row for row in rows)
+
+
+# The matrices are narrow, so BLAS threads gain nothing, and they stall when cores are busy.
+@threadpool_limits.wrap(limits=1, user_api="blas")
+def fit_surgical_risk(cases: Cases, populations: list[Population], has_prior: bool) -> pa.Table:
+    """One row, with each table of `schemas.TABLES` as a list. The universal population is first."""
+    results = _Results()
+    universal, *groups = populations
+    cohorts = {group.model_id: validation.cohorts(cases, group, universal) for group in groups}
+    # The universal model is also judged in every group's cohorts, for comparison.
+    cohorts[UNIVERSAL] = {"all": universal.is_member} | {
+        name: mask for masks in cohorts.values() for name, mask in masks.items()
+    }
+    for population in populations:
+        is_training = population.is_member & ~cases.is_validation
+        trained = learn_patient_terms(cases, population.predictors, is_training)
+        published = learn_patient_terms(cases, population.predictors, population.is_member)
+        key = {"model_id": population.model_id}
+        results.add("terms", key, parameters.terms(published))
+        results.add("covariances", key, parameters.covariances(published))
+        results.add("imputations", key, parameters.imputations(published))
+        statuses = {}
+        for outcome_id, outcome in cases.outcomes.items():
+            models = fit_outcome(
+                cases,
+                population,
+                outcome,
+                (trained, published),
+                WEAK_PRIOR_SD if has_prior else inf,
+            )
+            outcome_key = key | {"outcome_id": outcome_id}
+            _add_model(results, outcome_key, cases, outcome, models)
+            _add_validation(results, outcome_key, cases, models, cohorts[population.model_id])
+            statuses[outcome_id] = models.status
+        _report(population, published, statuses)
+    if len(cases.provider_ids) < 2:
+        logger.info("Surgical risk: fewer than two hospitals, so none has an odds ratio.")
+    return pa.Table.from_pylist([results.tables], SCHEMA)
+
+
+def _add_model(
+    results: _Results, key: Row, cases: Cases, outcome: Floats, models: OutcomeModels
+) -> None:
+    results.add("models", key, [parameters.summary(cases, outcome, models)])
+    if models.published:
+        results.add("coefficients", key, parameters.coefficients(models.published))
+    if key["model_id"] == UNIVERSAL:
+        results.add("hospitals", key, hospital_results(cases, outcome, models))
+        if models.published:
+            rows = parameters.procedures(cases, models.rows, models.published)
+            results.add("procedures", key, rows)
+
+
+def _add_validation(
+    results: _Results, key: Row, cases: Cases, models: OutcomeModels, cohorts: dict[str, Mask]
+) -> None:
+    outcome = cases.outcomes[key["outcome_id"]]
+    logits = models.trained.logits(cases) if models.trained else None
+    is_held_out = cases.is_validation[models.rows]
+    splits = {"train": models.rows[~is_held_out], "validation": models.rows[is_held_out]}
+    for cohort, is_member in cohorts.items():
+        for split, split_rows in splits.items():
+            rows = split_rows[is_member[split_rows]]
+            if not len(rows):
+                continue
+            events, own = outcome[rows], None if logits is None else logits[rows]
+            row = validation.performance(own, events, models.status)
+            results.add("performance", key | {"cohort": cohort, "split": split}, [row])
+            if own is not None and split == "validation":
+                points = validation.calibration_points(
+                    own, events, cases.codes[rows], cases.procedure_codes
+                )
+                results.add("calibration", key | {"cohort": cohort}, points)
+
+
+def _report(population: Population, patients: PatientTerms, statuses: dict[str, str]) -> None:
+    name = f"Surgical risk, {population.model_id} model"
+    if not population.is_member.any():
+        logger.info("%s: no case has one of its codes.", name)
+        return
+    for status in sorted(set(statuses.values())):
+        outcomes = [outcome_id for outcome_id in statuses if statuses[outcome_id] == status]
+        verdict = "fitted" if status == "ok" else f"not fitted ({status})"
+        logger.info("%s: %s: %s.", name, verdict, ", ".join(outcomes))
+    used = {term.predictor_id for term in patients.terms}
+    unused = [each.predictor_id for each in population.predictors if each.predictor_id not in used]
+    if unused and "ok" in statuses.values():
+        logger.info("%s: left out, for too little data: %s.", name, ", ".join(unused))

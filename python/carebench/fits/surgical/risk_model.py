@@ -1,0 +1,92 @@
+"""One outcome's model in one population: fitted for validation, then again on all cases."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from carebench.fits.surgical.cases import UNIVERSAL, Cases, Population
+from carebench.fits.surgical.patients import PatientTerms
+from carebench.fits.surgical.procedures import ProcedureTerms, linear_risk_terms, subtype_terms
+from carebench.stats.design_matrix import Floats, Indices
+from carebench.stats.laplace import FitError, LogisticFit, fit_logistic
+
+MIN_EVENTS = 25
+
+
+@dataclass(frozen=True)
+class RiskModel:
+    patients: PatientTerms
+    procedures: ProcedureTerms
+    fit: LogisticFit
+
+    @property
+    def names(self) -> list[str]:
+        return ["intercept", *(term.name for term in self.patients.terms), *self.procedures.names]
+
+    def logits(self, cases: Cases) -> Floats:
+        """Every case's logit at a typical hospital."""
+        return self._logits(cases.profiles, self.procedures.by_code[cases.codes])
+
+    def fitted_logits(self, cases: Cases, rows: Indices) -> Floats:
+        """The same for the fitted cases, whose own outcomes are not in their linear risks."""
+        return self._logits(cases.profiles[rows], self.procedures.by_case)
+
+    def _logits(self, profiles: Indices, columns: Floats) -> Floats:
+        intercept, slopes, own = np.split(self.fit.coefficients, [1, 1 + len(self.patients.terms)])
+        logits: Floats = (intercept + self.patients.matrix @ slopes)[profiles]
+        logits += np.dot(columns, own)
+        return logits
+
+
+@dataclass(frozen=True)
+class OutcomeModels:
+    """`rows` are the population's cases whose outcome is known. Only `ok` comes with models."""
+
+    rows: Indices
+    status: str
+    trained: RiskModel | None = None
+    published: RiskModel | None = None
+
+
+def events_status(events: Floats) -> str:
+    """Whether there is enough to fit. Non-events are as necessary as events."""
+    return "ok" if min(events.sum(), len(events) - events.sum()) >= MIN_EVENTS else "too_few_events"
+
+
+def fit_outcome(
+    cases: Cases,
+    population: Population,
+    outcome: Floats,
+    patients: tuple[PatientTerms, PatientTerms],
+    prior_sd: float,
+) -> OutcomeModels:
+    """`patients` holds the terms learned from the training cases, and those from all cases."""
+
+    def fit(rows: Indices, terms: PatientTerms, earlier: RiskModel | None = None) -> RiskModel:
+        events = outcome[rows]
+        procedures = (
+            linear_risk_terms(cases, rows, events)
+            if population.model_id == UNIVERSAL
+            else subtype_terms(cases, rows, population)
+        )
+        is_alike = earlier and earlier.patients.terms == terms.terms
+        is_alike = earlier and is_alike and earlier.procedures.names == procedures.names
+        fitted = fit_logistic(
+            terms.design(cases.profiles[rows], procedures.by_case),
+            events,
+            groups=cases.hospitals[rows],
+            prior_sd=prior_sd / np.append(terms.scales, np.ones(len(procedures.names))),
+            start=earlier.fit if earlier and is_alike else None,
+        )
+        return RiskModel(terms, procedures, fitted)
+
+    rows = np.flatnonzero(population.is_member & ~np.isnan(outcome))
+    training_rows = rows[~cases.is_validation[rows]]
+    status = events_status(outcome[training_rows]) if len(rows) else "no_data"
+    if status != "ok":
+        return OutcomeModels(rows, status)
+    try:
+        trained = fit(training_rows, patients[0])
+        return OutcomeModels(rows, status, trained, fit(rows, patients[1], trained))
+    except FitError:
+        return OutcomeModels(rows, "not_converged")
