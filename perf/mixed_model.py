@@ -19,6 +19,7 @@ from carebench.stats.imputation import fit_imputation
 from carebench.stats.laplace import LogisticFit, fit_logistic
 from carebench.stats.procedure_risk import cross_fit, linear_risks
 from carebench.stats.terms import Predictor, expand
+from threadpoolctl import threadpool_limits
 from timing import print_table, timed
 
 HOSPITAL_COUNT, CODE_COUNT = 393, 2805
@@ -65,7 +66,8 @@ def peer(columns: np.ndarray, events: np.ndarray, hospitals: np.ndarray) -> gpbo
 
 def compare(case_count: int) -> dict[str, object]:
     problem = morbidity_problem(case_count)
-    our_seconds, fit = timed(lambda: ours(*problem))
+    with threadpool_limits(1, "blas"):  # As in a build.
+        our_seconds, fit = timed(lambda: ours(*problem), repeats=5)
     peer_seconds, model = timed(lambda: peer(*problem), repeats=1 if case_count > 10**6 else 3)
     gaps = np.ravel(model.get_coef()) - fit.coefficients
     return {

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve
+from scipy.special import ndtr
 
 from carebench.stats.design_matrix import DesignMatrix, Floats, Indices
 
@@ -58,6 +59,7 @@ def fit_logistic(
     trials: Floats | None = None,
     offset: Floats | None = None,
     prior_sd: float | Floats = WEAK_PRIOR_SD,
+    min_group_sd: float = 0.0,
     start: LogisticFit | None = None,
 ) -> LogisticFit:
     """Fit the model; with fewer than two groups it is plain logistic regression.
@@ -68,7 +70,7 @@ def fit_logistic(
     prior and the binomial coefficients.
     """
     precision = np.append(0.0, np.broadcast_to(prior_sd, design.width - 1) ** -2.0)
-    likelihood = _Likelihood(design, events, groups, trials, offset, precision)
+    likelihood = _Likelihood(design, events, groups, trials, offset, precision, min_group_sd)
     try:
         return _maximise(likelihood, likelihood.first_point(start))
     except LinAlgError as error:
@@ -104,6 +106,7 @@ class _Likelihood:
         trials: Floats | None,
         offset: Floats | None,
         precision: Floats,
+        min_group_sd: float,
     ) -> None:
         self.design, self.events, self.trials = design, events, trials
         self.offset, self.precision = offset, precision
@@ -112,6 +115,7 @@ class _Likelihood:
         sizes = np.bincount(self.slots, trials, 1)
         self.slot_count = len(sizes)
         self.is_mixed = np.count_nonzero(sizes[1:]) > 1
+        self.min_variance = min_group_sd**2 if self.is_mixed else 0.0
         self.total = float(sizes.sum())
 
     def first_point(self, start: LogisticFit | None) -> _Point:
@@ -125,7 +129,7 @@ class _Likelihood:
             parameters[-1] = _START_VARIANCE
         else:
             parameters[:] = *start.coefficients, start.group_sd**2
-        parameters[-1] *= self.is_mixed
+        parameters[-1] = max(parameters[-1], self.min_variance) * self.is_mixed
         return self.at(parameters, np.zeros(self.slot_count), tolerance=1e-3)
 
     def at(self, parameters: Floats, effects: Floats, tolerance: float) -> _Point:
@@ -198,12 +202,12 @@ class _Likelihood:
 def _maximise(likelihood: _Likelihood, point: _Point) -> LogisticFit:
     information, derivatives = likelihood.information(point)
     for step_count in range(_MAX_STEPS):
-        step = _newton_step(information, point)
+        step = _newton_step(information, point, likelihood.min_variance)
         if step @ point.gradient < _CONVERGED:
             return _summarise(likelihood, point, step_count)
         previous, point = point, _advance(likelihood, point, step, derivatives)
         information = _updated(information, previous, point)
-        if _newton_step(information, point) @ point.gradient > _NEAR:
+        if _newton_step(information, point, likelihood.min_variance) @ point.gradient > _NEAR:
             information, derivatives = likelihood.information(point)
     raise FitError(f"no maximum after {_MAX_STEPS} steps")
 
@@ -219,11 +223,11 @@ def _updated(information: Floats, previous: _Point, point: _Point) -> Floats:
     return np.asarray(information + gain)
 
 
-def _newton_step(information: Floats, point: _Point) -> Floats:
-    """The step to the maximum of the quadratic approximation, keeping s at 0 or above."""
+def _newton_step(information: Floats, point: _Point, min_variance: float) -> Floats:
+    """The step to the maximum of the quadratic approximation, keeping s within its limit."""
     step: Floats = cho_solve(cho_factor(information), point.gradient)
-    if point.variance + step[-1] < 0:
-        step[-1] = -point.variance
+    if point.variance + step[-1] < min_variance:
+        step[-1] = min_variance - point.variance
         rest = point.gradient[:-1] - information[:-1, -1] * step[-1]
         step[:-1] = cho_solve(cho_factor(information[:-1, :-1]), rest)
     return step
@@ -245,12 +249,14 @@ def _advance(likelihood: _Likelihood, point: _Point, step: Floats, derivatives: 
 
 
 def _summarise(likelihood: _Likelihood, point: _Point, step_count: int) -> LogisticFit:
-    """A group's error adds the uncertainty in b and s to its own (Kass and Steffey, 1989)."""
     information, derivatives = likelihood.information(point)
     covariance = cho_solve(cho_factor(information), np.eye(len(information)))
     if np.abs(likelihood.design.dot((covariance @ point.gradient)[:-1])).max() > _DIVERGING:
         raise FitError("a column separates the outcomes")
-    variances = point.variance * point.shrinkage + np.sum(derivatives @ covariance * derivatives, 1)
+    # A group's own variance, plus what the uncertainty in b and s adds by the delta method.
+    plausible = _truncated_mean(point.variance, covariance[-1, -1] ** 0.5) * likelihood.is_mixed
+    variances = plausible / (1 + plausible * point.group_weights)
+    variances += np.sum(derivatives @ covariance * derivatives, axis=1)
     coefficients = point.parameters[:-1]
     return LogisticFit(
         coefficients=coefficients,
@@ -261,3 +267,13 @@ def _summarise(likelihood: _Likelihood, point: _Point, step_count: int) -> Logis
         log_likelihood=point.value + float(likelihood.precision @ coefficients**2) / 2,
         step_count=step_count,
     )
+
+
+def _truncated_mean(estimate: float, error: float) -> float:
+    """The mean of Normal(estimate, error²) above 0.
+
+    Sparse data can put s at 0 without showing that groups are alike. Intervals that took that
+    estimate at its word would have next to no width.
+    """
+    z = estimate / error
+    return float(estimate + error * np.exp(-z * z / 2) / np.sqrt(2 * np.pi) / ndtr(z))

@@ -136,3 +136,14 @@ def test_converges_on_hard_shapes(group_sd, group_count):
         assert np.isfinite(fit.group_effect_errors).all()
         # The plain model is the special case of no variance. The slack is the prior's share.
         assert fit.log_likelihood > plain.log_likelihood - 0.01
+
+
+def test_sparse_groups_keep_wide_intervals_and_a_floor_on_their_spread_is_obeyed():
+    design, groups = DesignMatrix.of(np.empty((400, 0))), np.arange(400) % 10
+    events = (np.arange(400) < 20).astype(float)
+    fit = fit_logistic(design, events, groups=groups)
+    assert fit.group_sd == 0
+    assert (fit.group_effect_errors > 0.2).all()
+    assert fit_logistic(design, events, groups=groups, min_group_sd=0.3).group_sd == pytest.approx(
+        0.3
+    )

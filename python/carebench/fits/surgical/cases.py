@@ -102,4 +102,4 @@ def _indices(column: pa.ChunkedArray) -> Indices:
 
 def _matrix(lists: pa.ChunkedArray) -> Floats:
     values = pc.list_flatten(lists).cast(pa.float64()).to_numpy()
-    return np.asarray(values).reshape(len(lists), -1)
+    return np.asarray(values).reshape(len(lists), len(lists[0]))

@@ -14,7 +14,11 @@ from carebench.stats.laplace import FitError, LogisticFit, fit_logistic
 
 
 def hospital_results(cases: Cases, outcome: Floats, models: OutcomeModels) -> Iterator[Row]:
-    """A year keeps the model's slopes, and has its own intercept and hospital variance."""
+    """A year keeps the model's slopes, and has its own intercept and hospital variance.
+
+    Hospitals differ at least as much in one year as on average over all, so the year's variance is
+    not allowed under the model's. One year's events are often too few to estimate it alone.
+    """
     rows, model = models.rows, models.published
     events, hospitals, years = outcome[rows], cases.hospitals[rows], cases.years[rows]
     logits = model.fitted_logits(cases, rows) if model else None
@@ -25,8 +29,10 @@ def hospital_results(cases: Cases, outcome: Floats, models: OutcomeModels) -> It
     for period, is_in in periods.items():
         results = _counts(events[is_in], hospitals[is_in])
         if model and logits is not None and results:
-            fit = model.fit if np.array_equal(is_in, periods["all"]) else None
-            _add_estimates(results, events[is_in], hospitals[is_in], logits[is_in], fit)
+            is_whole = np.array_equal(is_in, periods["all"])
+            _add_estimates(
+                results, events[is_in], hospitals[is_in], logits[is_in], model.fit, is_whole
+            )
         for hospital, result in results.items():
             provider_id = cases.provider_ids[hospital]
             yield {"period": period, "provider_id": provider_id, "status": models.status} | result
@@ -45,13 +51,16 @@ def _add_estimates(
     events: Floats,
     hospitals: Indices,
     logits: Floats,
-    fit: LogisticFit | None,
+    fit: LogisticFit,
+    is_whole: bool,
 ) -> None:
     status = "one_hospital" if len(results) == 1 else events_status(events)
-    if status == "ok" and fit is None:
+    if status == "ok" and not is_whole:
         intercept = DesignMatrix.of(np.empty((len(events), 0)))
         try:
-            fit = fit_logistic(intercept, events, groups=hospitals, offset=logits)
+            fit = fit_logistic(
+                intercept, events, groups=hospitals, offset=logits, min_group_sd=fit.group_sd
+            )
         except FitError:
             status = "not_converged"
 
@@ -61,7 +70,7 @@ def _add_estimates(
     for hospital, result in results.items():
         result["status"] = status
         result["expected_count"] = None if expected is None else expected[hospital]
-        if fit and status == "ok":
+        if status == "ok":
             result["hospital_sd"] = fit.group_sd
             result["log_odds_ratio"] = fit.group_effects[hospital]
             result["standard_error"] = fit.group_effect_errors[hospital]
