@@ -16,7 +16,7 @@
         from {{ predictors }} where {{ condition }} order by position
     {%- endset -%}
     [
-    {%- for predictor_id, type, levels, breaks in carebench.seed_rows(predictors, query) %}
+    {%- for predictor_id, type, levels, breaks in seed_rows(predictors, query) %}
         {%- set column = 'stg_surgical_cases.' ~ adapter.quote(predictor_id) %}
         {% if type == 'category' -%}
             case {{ column }}
@@ -44,7 +44,7 @@
     {%- set outcomes = ref('stg_outcomes') -%}
     {%- set query = 'select outcome_id from ' ~ outcomes ~ ' order by position' -%}
     [
-    {%- for row in carebench.seed_rows(outcomes, query) %}
+    {%- for row in seed_rows(outcomes, query) %}
         stg_surgical_cases.{{ adapter.quote(row[0]) }}{{ ',' if not loop.last }}
     {%- endfor %}
     ]::boolean[]

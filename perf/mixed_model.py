@@ -12,6 +12,7 @@ import sys
 import gpboost
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from carebench.demo.surgical_registry import FACTORS, simulate_registry
 from carebench.stats.design_matrix import DesignMatrix
@@ -19,7 +20,6 @@ from carebench.stats.imputation import fit_imputation
 from carebench.stats.laplace import LogisticFit, fit_logistic
 from carebench.stats.procedure_risk import cross_fit, linear_risks
 from carebench.stats.terms import Predictor, expand
-from threadpoolctl import threadpool_limits
 from timing import print_table, timed
 
 HOSPITAL_COUNT, CODE_COUNT = 393, 2805

@@ -1,5 +1,5 @@
 select
     outcome_id,
     coalesce(outcome_name, outcome_id) as outcome_name,
-    row_number() over (order by outcome_id) as position
+    row_number() over (order by outcome_id) as position  -- noqa: RF04
 from {{ feed('outcomes') }}

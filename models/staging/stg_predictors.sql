@@ -22,6 +22,7 @@ select
     predictors.maximum,
     predictors.model_ids,
     list_has_any(predictors.model_ids, risk_models.model_ids) as is_in_risk_model,
-    row_number() over (order by is_in_risk_model desc, predictors.predictor_id asc) as position
+    row_number() over (order by is_in_risk_model desc, predictors.predictor_id asc)
+        as position  -- noqa: RF04
 from predictors
 cross join risk_models

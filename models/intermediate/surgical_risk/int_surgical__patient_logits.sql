@@ -43,10 +43,15 @@ model_profiles as (
 model_terms as (
     select
         terms.model_id,
-        list(predictors.position order by terms.term_number) as positions,
-        list(terms.level is null order by terms.term_number) as is_linear,
-        list(coalesce(terms.lower_bound, '-inf') order by terms.term_number) as lower_bounds,
-        list(coalesce(terms.upper_bound, 'inf') order by terms.term_number) as upper_bounds
+        list(
+            {
+                'place': predictors.position,
+                'is_linear': terms.level is null,
+                'low': coalesce(terms.lower_bound, '-inf'),
+                'high': coalesce(terms.upper_bound, 'inf')
+            }
+            order by terms.term_number
+        ) as definitions
     from terms
     inner join predictors on terms.predictor_id = predictors.predictor_id
     group by terms.model_id
@@ -69,11 +74,14 @@ expanded as (
         model_profiles.model_id,
         model_profiles.profile_id,
         list_transform(
-            list_select(profiles.predictor_values, model_terms.positions),
-            lambda x, i: if(
-                model_terms.is_linear[i],
-                x,
-                (x >= model_terms.lower_bounds[i] and x < model_terms.upper_bounds[i])::double
+            model_terms.definitions,
+            lambda term: if(
+                term.is_linear,
+                profiles.predictor_values[term.place],
+                (
+                    profiles.predictor_values[term.place] >= term.low
+                    and profiles.predictor_values[term.place] < term.high
+                )::double
             )
         ) as term_values
     from model_profiles

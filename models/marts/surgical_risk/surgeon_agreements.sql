@@ -22,7 +22,8 @@ select
     near_count / rater_count as agreement_rate
 from tallies
 -- Of ratings that tie for the mode, the one with most raters near it, then the lowest.
-qualify row_number() over (
-    partition by scenario_id order by rating_count desc, near_count desc, rating asc
-) = 1
+qualify
+    row_number() over (
+        partition by scenario_id order by rating_count desc, near_count desc, rating asc
+    ) = 1
 order by scenario_id

@@ -19,6 +19,8 @@ def null_brier_score(events: Floats) -> float:
 
 def calibration_slope(logits: Floats, events: Floats) -> float | None:
     """The slope of a logistic regression of events on logits. Under 1, risks are too extreme."""
+    if np.ptp(logits) < 1e-9:
+        return None
     try:
         fit = fit_logistic(DesignMatrix.of(logits[:, None]), events, offset=logits, prior_sd=np.inf)
     except FitError:

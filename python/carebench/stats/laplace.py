@@ -22,9 +22,10 @@ from carebench.stats.design_matrix import DesignMatrix, Floats, Indices
 WEAK_PRIOR_SD = 2.5
 
 _MAX_STEPS = 100
+_MAX_LOGIT = 500
 _START_VARIANCE = 0.25
 # Squared distances from the maximum, in standard errors.
-_CONVERGED = 1e-8
+_CONVERGED = 1e-7
 _NEAR = 30.0
 # Once converged, a step that still moves a logit this much is heading for infinity.
 _DIVERGING = 0.1
@@ -144,7 +145,8 @@ class _Likelihood:
         scores = effects / variance if variance else np.zeros_like(effects)
         for _ in range(_MAX_STEPS):
             logits = fixed + (variance * scores)[self.slots] if variance else fixed
-            inverse = np.exp(np.minimum(logits, 500))
+            np.minimum(logits, _MAX_LOGIT, out=logits)
+            inverse = np.exp(logits)
             inverse += 1
             survival = 1 / inverse
             expected = 1 - survival if self.trials is None else self.trials * (1 - survival)
@@ -165,7 +167,7 @@ class _Likelihood:
             residuals -= slopes * (spread / 2)[self.slots]
         normalisers = np.log(inverse)
         value = (
-            self.events @ np.minimum(logits, 500)
+            self.events @ logits
             - (normalisers.sum() if self.trials is None else self.trials @ normalisers)
             - variance * (scores @ scores - step @ (step / shrinkage - spread * skew)) / 2
             + np.log(shrinkage).sum() / 2
@@ -201,14 +203,16 @@ class _Likelihood:
 
 def _maximise(likelihood: _Likelihood, point: _Point) -> LogisticFit:
     information, derivatives = likelihood.information(point)
+    step = _newton_step(information, point, likelihood.min_variance)
     for step_count in range(_MAX_STEPS):
-        step = _newton_step(information, point, likelihood.min_variance)
         if step @ point.gradient < _CONVERGED:
             return _summarise(likelihood, point, step_count)
         previous, point = point, _advance(likelihood, point, step, derivatives)
         information = _updated(information, previous, point)
-        if _newton_step(information, point, likelihood.min_variance) @ point.gradient > _NEAR:
+        step = _newton_step(information, point, likelihood.min_variance)
+        if step @ point.gradient > _NEAR:
             information, derivatives = likelihood.information(point)
+            step = _newton_step(information, point, likelihood.min_variance)
     raise FitError(f"no maximum after {_MAX_STEPS} steps")
 
 

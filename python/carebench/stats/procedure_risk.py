@@ -43,5 +43,11 @@ def cross_fit(
     cases = np.bincount(cells, minlength=prod(shape)).reshape(shape).astype(float)
     counts = np.bincount(cells, events, prod(shape)).reshape(shape).astype(float)
     all_cases, all_counts = cases.sum(axis=0), counts.sum(axis=0)
-    held_out = [scorer(all_cases - n, all_counts - r) for n, r in zip(cases, counts, strict=True)]
-    return scorer(all_cases, all_counts), np.concatenate(held_out)[cells]
+    scores = scorer(all_cases, all_counts)
+    held_out = np.array(
+        [scorer(all_cases - n, all_counts - r) for n, r in zip(cases, counts, strict=True)]
+    )
+    # A fold with many events leaves few for the others, which lowers all its scores. Left in, that
+    # would teach a model that low scores mean events. So every fold is given the same mean.
+    held_out -= np.average(held_out - scores, axis=1, weights=all_cases)[:, None]
+    return scores, held_out.ravel()[cells]

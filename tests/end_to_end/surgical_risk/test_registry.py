@@ -104,7 +104,7 @@ def test_the_published_marts_alone_score_a_patient_with_missing_values(built, ca
     terms = built.frame("from risk_terms where model_id = 'universal' and status = 'ok'")
 
     def value(term):
-        given = patient[term.predictor_id] if term.predictor_id in patient else None
+        given = patient.get(term.predictor_id)
         if pd.isna(given):
             return np.nan
         if term.predictor_type == "category":
@@ -125,9 +125,9 @@ def test_the_published_marts_alone_score_a_patient_with_missing_values(built, ca
     weights = np.linalg.solve(covariance.loc[known, known], (terms["value"] - terms["mean"])[known])
     imputed = terms["mean"][unknown] + covariance.loc[unknown, known] @ weights
     values = terms["value"].fillna(imputed.where(terms["level"].isna(), imputed.clip(0, 1)))
-    where = "where outcome_id = 'ssi' and"
+    where, code = "where outcome_id = 'ssi' and", patient["procedure_code"]
     [(values["linear_risk"],)] = built.rows(
-        f"select linear_risk from procedure_risks {where} procedure_code = '{patient.procedure_code}'"
+        f"select linear_risk from procedure_risks {where} procedure_code = '{code}'"
     )
     values["intercept"] = 1
     estimates = built.frame(f"from risk_coefficients {where} model_id = 'universal'")
@@ -172,7 +172,8 @@ def test_nothing_leaks_through_dbt_and_row_order_does_not_matter(built, cases, t
 
 def test_an_unknown_outcome_is_scored_but_not_fitted(built, cases):
     assert built.rows(
-        "select case_count, event_count, (select count(*) from case_risks where outcome_id = 'ssi') "
+        "select case_count, event_count, "
+        "(select count(*) from case_risks where outcome_id = 'ssi') "
         "from risk_models where model_id = 'universal' and outcome_id = 'ssi'"
     ) == [(cases["ssi"].count(), cases["ssi"].sum(), len(cases))]
     assert cases["ssi"].count() < len(cases)
@@ -209,8 +210,8 @@ def test_a_code_with_no_known_outcome_gets_a_labelled_fallback(built):
         "where model_id = 'universal' and outcome_id = 'ssi'"
     )
     assert built.rows(
-        "select procedure_code, procedure_description, case_count, linear_risk from procedure_risks "
-        "where outcome_id = 'ssi' and basis = 'average' order by all"
+        "select procedure_code, procedure_description, case_count, linear_risk "
+        "from procedure_risks where outcome_id = 'ssi' and basis = 'average' order by all"
     ) == [("00100", "never performed", 0, fallback), ("0042T", None, 0, fallback)]
     assert built.rows("select count(risk_sas3) from case_risks where case_id = 'new code'") == [
         (10,)
@@ -222,7 +223,8 @@ def test_surgeon_adjustment_uses_own_patients_or_for_a_rare_code_all(built):
     codes = built.frame("from procedure_risks where outcome_id = 'morbidity'")
     codes = codes.set_index("procedure_code")
     [(slope,)] = built.rows(
-        "select estimate from risk_coefficients where outcome_id = 'morbidity' and term = 'linear_risk'"
+        "select estimate from risk_coefficients "
+        "where outcome_id = 'morbidity' and term = 'linear_risk'"
     )
     patients = logit(risks["risk"]) - slope * risks["procedure_code"].map(codes["linear_risk"])
     assert set(codes["basis"]) == {"cases", "few_cases", "average"}

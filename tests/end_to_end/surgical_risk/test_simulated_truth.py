@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 
-from carebench.demo.surgical_registry import HOSPITAL_SD, OUTCOMES, simulate_registry
+from carebench.demo.surgical_registry import HOSPITAL_SD, simulate_registry
 from support.builds import build
 
 

@@ -27,7 +27,8 @@ def test_a_quarter_of_patients_is_held_out_and_both_outcomes_discriminate(built)
     cases = cases[(cases["asa"] != 6) & (cases["age"].str.lstrip(">").astype(float) >= 18)]
     held_out = cases[[md5(id.encode()).digest()[0] < 64 for id in cases["subjectid"]]]
     assert built.rows(
-        "select outcome_id, case_count, event_count, c_statistic > if(event_count > 100, 0.85, 0.7) "
+        "select outcome_id, case_count, event_count, "
+        "c_statistic > if(event_count > 100, 0.85, 0.7) "
         "from risk_performance where cohort = 'all' and split = 'validation'"
     ) == [
         ("icu_admission", len(held_out), (held_out["icu_days"] > 0).sum(), True),

@@ -27,4 +27,12 @@ def test_a_case_is_scored_without_its_own_fold():
         lambda n, r: 10 * n + r, codes, np.array([1.0, 1, 0, 1, 0]), folds, 3
     )
     assert by_code.tolist() == [32, 21, 0]
-    assert by_case.tolist() == [10, 10, 22, 10, 11]
+    # Without each fold the codes score (10, 21), (22, 10) and (32, 11), before they are centred.
+    shifts = np.array([[22, 0], [10, 11], [0, 10]]) @ [3 / 5, 2 / 5]
+    assert by_case == pytest.approx([10, 10, 22, 10, 11] + shifts[folds])
+
+
+def test_folds_alone_make_no_difference_between_cases():
+    events, folds = (np.arange(500) < 30).astype(float), np.arange(500) // 20 % 5
+    _, by_case = cross_fit(linear_risks, np.zeros(500, dtype=int), events, folds, 1)
+    assert by_case == pytest.approx(logit(30 / 500))

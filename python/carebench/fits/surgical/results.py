@@ -28,8 +28,6 @@ class _Results:
         self.tables[table] += (key | row for row in rows)
 
 
-# The matrices are narrow, so BLAS threads gain nothing, and they stall when cores are busy.
-@threadpool_limits.wrap(limits=1, user_api="blas")
 def fit_surgical_risk(cases: Cases, populations: list[Population], has_prior: bool) -> pa.Table:
     """One row, with each table of `schemas.TABLES` as a list. The universal population is first."""
     results = _Results()
@@ -39,31 +37,42 @@ def fit_surgical_risk(cases: Cases, populations: list[Population], has_prior: bo
     cohorts[UNIVERSAL] = {"all": universal.is_member} | {
         name: mask for masks in cohorts.values() for name, mask in masks.items()
     }
-    for population in populations:
-        is_training = population.is_member & ~cases.is_validation
-        trained = learn_patient_terms(cases, population.predictors, is_training)
-        published = learn_patient_terms(cases, population.predictors, population.is_member)
-        key = {"model_id": population.model_id}
-        results.add("terms", key, parameters.terms(published))
-        results.add("covariances", key, parameters.covariances(published))
-        results.add("imputations", key, parameters.imputations(published))
-        statuses = {}
-        for outcome_id, outcome in cases.outcomes.items():
-            models = fit_outcome(
-                cases,
-                population,
-                outcome,
-                (trained, published),
-                WEAK_PRIOR_SD if has_prior else inf,
-            )
-            outcome_key = key | {"outcome_id": outcome_id}
-            _add_model(results, outcome_key, cases, outcome, models)
-            _add_validation(results, outcome_key, cases, models, cohorts[population.model_id])
-            statuses[outcome_id] = models.status
-        _report(population, published, statuses)
+    prior_sd = WEAK_PRIOR_SD if has_prior else inf
+    # The matrices are narrow, so BLAS threads gain nothing, and they stall when cores are busy.
+    with threadpool_limits(1, "blas"):
+        for population in populations:
+            _add_population(results, cases, population, cohorts[population.model_id], prior_sd)
+    if not cases.is_validation.any():
+        logger.warning(
+            "Surgical risk: no case is in the validation split, so nothing is validated."
+        )
     if len(cases.provider_ids) < 2:
         logger.info("Surgical risk: fewer than two hospitals, so none has an odds ratio.")
     return pa.Table.from_pylist([results.tables], SCHEMA)
+
+
+def _add_population(
+    results: _Results,
+    cases: Cases,
+    population: Population,
+    cohorts: dict[str, Mask],
+    prior_sd: float,
+) -> None:
+    is_training = population.is_member & ~cases.is_validation
+    trained = learn_patient_terms(cases, population.predictors, is_training)
+    published = learn_patient_terms(cases, population.predictors, population.is_member)
+    key = {"model_id": population.model_id}
+    results.add("terms", key, parameters.terms(published))
+    results.add("covariances", key, parameters.covariances(published))
+    results.add("imputations", key, parameters.imputations(published))
+    statuses = {}
+    for outcome_id, outcome in cases.outcomes.items():
+        models = fit_outcome(cases, population, outcome, (trained, published), prior_sd)
+        outcome_key = key | {"outcome_id": outcome_id}
+        _add_model(results, outcome_key, cases, outcome, models)
+        _add_validation(results, outcome_key, cases, models, cohorts)
+        statuses[outcome_id] = models.status
+    _report(population, published, statuses)
 
 
 def _add_model(

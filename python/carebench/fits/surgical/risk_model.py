@@ -8,7 +8,7 @@ from carebench.fits.surgical.cases import UNIVERSAL, Cases, Population
 from carebench.fits.surgical.patients import PatientTerms
 from carebench.fits.surgical.procedures import ProcedureTerms, linear_risk_terms, subtype_terms
 from carebench.stats.design_matrix import Floats, Indices
-from carebench.stats.laplace import FitError, LogisticFit, fit_logistic
+from carebench.stats.laplace import WEAK_PRIOR_SD, FitError, LogisticFit, fit_logistic
 
 MIN_EVENTS = 25
 
@@ -21,7 +21,7 @@ class RiskModel:
 
     @property
     def names(self) -> list[str]:
-        return ["intercept", *(term.name for term in self.patients.terms), *self.procedures.names]
+        return _names(self.patients, self.procedures)
 
     def logits(self, cases: Cases) -> Floats:
         """Every case's logit at a typical hospital."""
@@ -69,14 +69,14 @@ def fit_outcome(
             if population.model_id == UNIVERSAL
             else subtype_terms(cases, rows, population)
         )
-        is_alike = earlier and earlier.patients.terms == terms.terms
-        is_alike = earlier and is_alike and earlier.procedures.names == procedures.names
+        # Where codes do not differ, only a prior tells their term from the intercept.
+        code_priors = np.where(np.ptp(procedures.by_case, axis=0) > 1e-3, prior_sd, WEAK_PRIOR_SD)
         fitted = fit_logistic(
             terms.design(cases.profiles[rows], procedures.by_case),
             events,
             groups=cases.hospitals[rows],
-            prior_sd=prior_sd / np.append(terms.scales, np.ones(len(procedures.names))),
-            start=earlier.fit if earlier and is_alike else None,
+            prior_sd=np.append(prior_sd / terms.scales, code_priors),
+            start=earlier.fit if earlier and earlier.names == _names(terms, procedures) else None,
         )
         return RiskModel(terms, procedures, fitted)
 
@@ -90,3 +90,7 @@ def fit_outcome(
         return OutcomeModels(rows, status, trained, fit(rows, patients[1], trained))
     except FitError:
         return OutcomeModels(rows, "not_converged")
+
+
+def _names(patients: PatientTerms, procedures: ProcedureTerms) -> list[str]:
+    return ["intercept", *(term.name for term in patients.terms), *procedures.names]
