@@ -8,7 +8,7 @@ with cases as not materialized (
         md5(coalesce(patient_id, case_id)) as patient_hash,
         {{ predictor_values('is_in_risk_model') }} as predictor_values,
         {{ outcome_values() }} as outcomes
-    from {{ ref('stg_surgical_cases') }} as stg_surgical_cases
+    from {{ ref('stg_surgical_cases') }} as stg_surgical_cases  -- noqa: AL05
 ),
 
 profiles as (

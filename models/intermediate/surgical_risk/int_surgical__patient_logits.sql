@@ -69,6 +69,7 @@ slopes as (
     group by coefficients.model_id, coefficients.outcome_id
 ),
 
+-- noqa: disable=RF01
 expanded as (
     select
         model_profiles.model_id,
@@ -89,6 +90,7 @@ expanded as (
     left join model_terms on model_profiles.model_id = model_terms.model_id
 ),
 
+-- noqa: enable=RF01
 known as (
     select
         model_id,

@@ -1,6 +1,6 @@
 with profiles as (
     select distinct {{ predictor_values('is_in_risk_model') }} as predictor_values
-    from {{ ref('stg_surgical_cases') }} as stg_surgical_cases
+    from {{ ref('stg_surgical_cases') }} as stg_surgical_cases  -- noqa: AL05
 )
 
 select

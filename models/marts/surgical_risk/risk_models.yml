@@ -30,6 +30,8 @@ models:
 
   - name: risk_coefficients
     description: One row for each fitted model, outcome and term, from the fit on all cases.
+    config:
+      meta: {headline: true}
     columns:
       - {name: model_id, data_type: varchar, description: "`universal`, or a procedure group."}
       - {name: outcome_id, data_type: varchar, description: The outcome.}

@@ -2,6 +2,8 @@ models:
   - name: hospital_outcomes
     description: >
       One row for each outcome, period and hospital that has cases whose outcome is known.
+    config:
+      meta: {headline: true}
     columns:
       - {name: outcome_id, data_type: varchar, description: The outcome.}
       - {name: period, data_type: varchar, description: "`all`, or a calendar year."}

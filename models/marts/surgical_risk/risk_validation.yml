@@ -3,6 +3,8 @@ models:
     description: >
       One row for each model, outcome, cohort and split that has cases. Every figure is for the
       model fitted on training cases alone.
+    config:
+      meta: {headline: true}
     columns:
       - {name: model_id, data_type: varchar, description: "`universal`, or a procedure group."}
       - {name: outcome_id, data_type: varchar, description: The outcome.}
