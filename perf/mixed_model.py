@@ -3,11 +3,13 @@
     python perf/mixed_model.py [CASES ...]
 
 Both get the same dense matrix and no prior. Our time includes finding the distinct rows and the
-standard errors; GPBoost's includes no standard errors.
+standard errors; GPBoost's has no standard errors, and is the better of one thread and two. Its
+default tolerance stops short of the maximum, so it is also run, untimed, with a tight one.
 """
 
 import resource
 import sys
+from functools import partial
 
 import gpboost
 import numpy as np
@@ -58,26 +60,36 @@ def ours(columns: np.ndarray, events: np.ndarray, hospitals: np.ndarray) -> Logi
     return fit_logistic(design, events, groups=hospitals, prior_sd=np.inf)
 
 
-def peer(columns: np.ndarray, events: np.ndarray, hospitals: np.ndarray) -> gpboost.GPModel:
-    model = gpboost.GPModel(group_data=hospitals, likelihood="bernoulli_logit")
-    model.fit(y=events, X=columns)
+def peer(problem: tuple[np.ndarray, ...], threads: int, **params: float) -> gpboost.GPModel:
+    columns, events, hospitals = problem
+    model = gpboost.GPModel(
+        group_data=hospitals, likelihood="bernoulli_logit", num_parallel_threads=threads
+    )
+    model.fit(y=events, X=columns, params=params)
     return model
+
+
+def largest_gap(fit: LogisticFit, model: gpboost.GPModel) -> float:
+    return np.abs((np.ravel(model.get_coef()) - fit.coefficients) / fit.standard_errors).max()
 
 
 def compare(case_count: int) -> dict[str, object]:
     problem = morbidity_problem(case_count)
     with threadpool_limits(1, "blas"):  # As in a build.
         our_seconds, fit = timed(lambda: ours(*problem), repeats=5)
-    peer_seconds, model = timed(lambda: peer(*problem), repeats=1 if case_count > 10**6 else 3)
-    gaps = np.ravel(model.get_coef()) - fit.coefficients
+    repeats = 1 if case_count > 10**6 else 3
+    runs = [timed(partial(peer, problem, threads), repeats) for threads in (1, 2)]
+    peer_seconds, model = min(runs, key=lambda run: run[0])
+    converged = peer(problem, 1, delta_rel_conv=1e-10)
     return {
         "cases": f"{case_count:,}",
         "carebench (s)": our_seconds,
         "GPBoost (s)": peer_seconds,
         "ratio": peer_seconds / our_seconds,
-        "largest coefficient gap (SEs)": np.abs(gaps / fit.standard_errors).max(),
-        "hospital SD gap": abs(np.ravel(model.get_cov_pars())[0] ** 0.5 - fit.group_sd),
+        "gap (SEs)": largest_gap(fit, model),
         "our gain in log-likelihood": fit.log_likelihood + model.get_current_neg_log_likelihood(),
+        "gap when converged (SEs)": largest_gap(fit, converged),
+        "SD gap when converged": abs(np.ravel(converged.get_cov_pars())[0] ** 0.5 - fit.group_sd),
     }
 
 
