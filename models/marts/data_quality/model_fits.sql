@@ -2,6 +2,10 @@ with benchmark_fits as (
     select * from {{ ref('int_benchmarks__fits') }}
 ),
 
+surgical_fits as (
+    {{ surgical_fit('models') }}
+),
+
 fits as (
     select
         'benchmarks' as subject,
@@ -10,6 +14,15 @@ fits as (
         status,
         diagnostics
     from benchmark_fits
+    union all
+    select
+        'surgical_risk' as subject,
+        model_id || '/' || outcome_id as fit_id,
+        'laplace' as engine,
+        status,
+        json_object('step_count', step_count, 'log_likelihood', log_likelihood)::varchar
+            as diagnostics
+    from surgical_fits
 )
 
 select

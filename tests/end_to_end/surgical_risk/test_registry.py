@@ -69,8 +69,8 @@ def built(cases, tmp_path_factory):
     return build_cases(folder, cases, command="build", publish_patient_level=True)
 
 
-def fit_in_python(built, model_id, outcome_id, change=lambda cases: cases):
-    """The case ids, and every case's logit from the trained and from the published model."""
+def fit_in_python(built, model_id, outcome_id, change=lambda cases: cases, prior_sd=WEAK_PRIOR_SD):
+    """Each case's logit from the trained and the published model, or why there is no model."""
     with built.connect(work=True) as work:
         names = ["cases", "profiles", "procedures"]
         prepared, profiles, procedures = (work.table(f"int_surgical__{name}") for name in names)
@@ -83,7 +83,9 @@ def fit_in_python(built, model_id, outcome_id, change=lambda cases: cases):
         learn_patient_terms(cases, population.predictors, population.is_member & rows)
         for rows in (~cases.is_validation, True)
     ]
-    models = fit_outcome(cases, population, cases.outcomes[outcome_id], patients, WEAK_PRIOR_SD)
+    models = fit_outcome(cases, population, cases.outcomes[outcome_id], patients, prior_sd)
+    if models.status != "ok":
+        return models.status
     logits = {"trained": models.trained.logits(cases), "published": models.published.logits(cases)}
     return pd.DataFrame(logits, index=ids)[population.is_member]
 
@@ -194,6 +196,13 @@ def test_separation_no_events_and_identical_hospitals(built):
         "select distinct odds_ratio, decile, outlier from hospital_outcomes "
         "where outcome_id = 'lookalike' and period = 'all' and status = 'ok'"
     ) == [(1, None, "none")]
+
+
+def test_separation_without_the_prior_is_a_status(built):
+    assert fit_in_python(built, "universal", "mortality", prior_sd=np.inf) == "not_converged"
+    assert built.rows(
+        "select engine, status from model_fits where fit_id = 'universal/mortality'"
+    ) == [("laplace", "ok")]
 
 
 def test_asa_class_7_is_blanked_and_imputed(built):
