@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from math import inf
 
 import pyarrow as pa
-from threadpoolctl import threadpool_limits
 
 from carebench.fits.surgical import parameters, validation
 from carebench.fits.surgical.cases import UNIVERSAL, Cases, Population
@@ -38,10 +37,8 @@ def fit_surgical_risk(cases: Cases, populations: list[Population], has_prior: bo
         name: mask for masks in cohorts.values() for name, mask in masks.items()
     }
     prior_sd = WEAK_PRIOR_SD if has_prior else inf
-    # The matrices are narrow, so BLAS threads gain nothing, and they stall when cores are busy.
-    with threadpool_limits(1, "blas"):
-        for population in populations:
-            _add_population(results, cases, population, cohorts[population.model_id], prior_sd)
+    for population in populations:
+        _add_population(results, cases, population, cohorts[population.model_id], prior_sd)
     if not cases.is_validation.any():
         logger.warning(
             "Surgical risk: no case is in the validation split, so nothing is validated."
