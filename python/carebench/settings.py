@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from carebench.errors import BuildError, explain
+from carebench.intake.declarations import snake
 from carebench.sql import Connection, literal
 
 type Many[T] = Annotated[
@@ -52,6 +53,16 @@ class Settings(BaseModel):
     benchmark_engine: Literal["auto", "pymc"] = Field(
         default="auto",
         description="`auto` integrates exactly where it can. `pymc` samples every population.",
+    )
+    peer_groups: SortedSet[Annotated[str, AfterValidator(snake)]] = Field(
+        default=[],
+        description="Columns of the `providers` feed, such as `[state]`. Each of their values is "
+        "benchmarked as a population of its own, beside `all`.",
+    )
+    pool_periods: Literal["none", "quarter", "year"] = Field(
+        default="none",
+        description="Add up each provider's shorter periods by calendar quarter or year before "
+        "benchmarking. Periods that overlap then stop the build.",
     )
     risk_prior: bool = Field(
         default=True,

@@ -1,70 +1,78 @@
-with provider_measures as (
-    select * from {{ ref('stg_provider_measures') }}
+with counts as (
+    select * from {{ ref('int_benchmarks__counts') }}
 ),
 
 measures as (
     select * from {{ ref('stg_measures') }}
 ),
 
--- Percents become whole millionths of a percent, so that no rounding rests on a float.
-scaled as (
-    select
-        *,
-        (percent::decimal(18, 6) * 1000000)::hugeint as millionths,
-        length(rtrim(split_part(percent::varchar, '.', 2), '0')) as decimals
-    from provider_measures
+providers as (
+    select * from {{ ref('stg_providers') }}
 ),
 
-margins as (
-    select
-        *,
-        (10 ** (6 - max(decimals) over measure_period))::hugeint as step
-    from scaled
-    window measure_period as (partition by measure_id, period_start, period_end)
+settings as (
+    select * from {{ ref('stg_settings') }}
 ),
 
--- The nearest numerator, with halves rounded up, and the first and last within half a step.
-numerators as (
+provider_attributes as (
+    select
+        providers.provider_id,
+        unnest(settings.peer_groups) as attribute_name,
+        providers.attributes[attribute_name] as spelling
+    from providers
+    cross join settings
+),
+
+spellings as (
+    select
+        *,
+        count(*) over (partition by attribute_name, spelling) as use_count
+    from provider_attributes
+    where spelling is not null
+),
+
+-- Values that differ only in case or spaces are one group, named by its commonest spelling.
+memberships as (
     select
         provider_id,
-        measure_id,
-        period_start,
-        period_end,
-        percent,
-        denominator,
-        coalesce(numerator, (millionths * denominator + 50000000) // 100000000)::bigint as nearest,
-        ((2 * millionths - step) * denominator + 199999999) // 200000000 as first_within,
-        ((2 * millionths + step) * denominator) // 200000000 as last_within
-    from margins
+        attribute_name || '=' || first_value(spelling) over (
+            partition by attribute_name, regexp_replace(lower(spelling), '\s+', ' ', 'g')
+            order by use_count desc, spelling asc
+        ) as peer_group
+    from spellings
 ),
 
--- The nearest numerator stands alone when it was given, or when none rounds to the percent.
-ranges as (
+compared as (
     select
         *,
-        greatest(least(first_within, nearest), 0)::bigint as lowest,
-        least(greatest(last_within, nearest), denominator)::bigint as highest
-    from numerators
+        'all' as peer_group
+    from counts
+    union all
+    select
+        counts.*,
+        memberships.peer_group
+    from counts
+    inner join memberships on counts.provider_id = memberships.provider_id
 ),
 
-grouped as (
+directed as (
     select
-        ranges.*,
+        compared.*,
         measures.direction,
-        'all' as peer_group,
         measures.direction = 'higher' as is_higher
-    from ranges
-    inner join measures on ranges.measure_id = measures.measure_id
+    from compared
+    inner join measures on compared.measure_id = measures.measure_id
 )
 
 select
-    concat(measure_id, '|', period_start, '|', period_end, '|', peer_group) as population_id,
+    {{ population_id('peer_group') }} as population_id,
     measure_id,
     period_start,
     period_end,
     peer_group,
     direction,
     provider_id,
+    period_count,
     percent,
     nearest as numerator,
     denominator,
@@ -72,4 +80,4 @@ select
     if(is_higher, nearest, denominator - nearest) as successes,
     if(is_higher, lowest, denominator - highest) as successes_lower,
     if(is_higher, highest, denominator - lowest) as successes_upper
-from grouped
+from directed

@@ -1,4 +1,8 @@
 models:
+  - name: int_benchmarks__counts
+    description: >
+      One row for each provider, measure and period, after pooling. `nearest` is the numerator, and
+      `lowest` and `highest` bound what rounded percents allow.
   - name: int_benchmarks__observations
     description: >
       One row for each population and provider. `successes` counts the better outcome, so that

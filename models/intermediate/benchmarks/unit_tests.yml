@@ -1,12 +1,10 @@
 unit_tests:
-  - name: raw_rates_and_the_numerators_behind_percents
-    model: int_benchmarks__observations
+  - name: the_numerators_behind_percents
+    model: int_benchmarks__counts
     given:
-      - input: ref('stg_measures')
-        rows:
-          - {measure_id: care, direction: higher}
-          - {measure_id: harm, direction: lower}
-          - {measure_id: fine, direction: higher}
+      - input: ref('stg_settings')
+        format: sql
+        rows: select 'none' as pool_periods
       - input: ref('stg_provider_measures')
         format: csv
         rows: |
@@ -22,15 +20,15 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        provider_id,numerator,raw_rate,successes,successes_lower,successes_upper
-        counted,3,0.75,3,3,3
-        half_rounds_up,3,0.3,3,3,3
-        ends_included,500,0.5,500,495,505
-        all,1000,1,1000,995,1000
-        harm_counted,1,0.25,3,3,3
-        harm_none,0,0,1000,995,1000
-        one_decimal,250,0.125,250,249,251
-        shares_its_decimals,1000,0.5,1000,999,1001
+        provider_id,nearest,lowest,highest
+        counted,3,3,3
+        half_rounds_up,3,3,3
+        ends_included,500,495,505
+        all,1000,995,1000
+        harm_counted,1,1,1
+        harm_none,0,0,5
+        one_decimal,250,249,251
+        shares_its_decimals,1000,999,1001
 
   - name: four_direct_methods_on_one_population
     description: >

@@ -8,8 +8,10 @@ models:
       - &measure_id {name: measure_id, data_type: varchar, description: The measure's id.}
       - &period_start {name: period_start, data_type: date, description: "The period's first day, or NULL if the input has none."}
       - &period_end {name: period_end, data_type: date, description: "The period's last day, or NULL if the input has none."}
-      - &peer_group {name: peer_group, data_type: varchar, description: "The providers compared. `all` is every provider."}
+      - &peer_group {name: peer_group, data_type: varchar, description: "The providers compared. `all`, or an attribute and its value, such as `state=AL`."}
       - {name: direction, data_type: varchar, description: "`higher` or `lower`: which way is better."}
+      - {name: period_count, data_type: bigint, description: "The most input periods that were pooled for one provider. 1 without pooling."}
+      - {name: previous_population_id, data_type: varchar, description: "The latest earlier period of this measure and peer group that does not overlap this one, if any."}
       - {name: provider_count, data_type: bigint, description: Providers with a denominator above 0.}
       - {name: patient_count, data_type: bigint, description: The sum of the denominators.}
       - {name: pooled_rate, data_type: double, description: The sum of the numerators over the sum of the denominators.}
@@ -26,6 +28,8 @@ models:
         description: >
           Providers that share the best reported percent, if there are several and it leaves the
           numerator open for most of them. Otherwise 0. It decides the status `too_coarse`.
+      - {name: dispersion, data_type: double, description: "Phi, the mean squared winsorised z-score. Over 1, providers differ by more than chance. NULL for one provider."}
+      - {name: tau_squared, data_type: double, description: "The variance between providers that widens the funnel, on the arcsine scale. NULL for one provider."}
       - {name: mu, data_type: double, description: The posterior mean of the centre of the providers' true logits.}
       - {name: sigma, data_type: double, description: The posterior mean of the SD of the providers' true logits.}
       - {name: status, data_type: varchar, description: "`ok`, or why there is no model: `too_little_information` or `not_converged`."}

@@ -70,7 +70,7 @@ class Rule(Declaration):
 
 
 class Notice(Declaration):
-    """A query over the marked rows. Each row that it returns is a message for the user."""
+    """A query over the marked rows and `intake.settings`. Each row that it returns is a message."""
 
     level: Literal["warning", "stop", "stop_if_empty"]
     """`stop_if_empty` is a warning unless the build has no rows left to report on."""

@@ -23,6 +23,7 @@ from carebench.sql import Connection
 def load(connection: Connection, folders: Folders, settings: Settings) -> None:
     """Fill the `intake` and `feeds` schemas. What should stop the build is in `intake.notices`."""
     tables.reset(connection)
+    settings.store(connection, "intake.settings")
     with open_sandbox(folders.work / "sandbox") as sandbox:
         loader = FileLoader(connection, sandbox)
         try:

@@ -115,3 +115,45 @@ notices:
       from per_measure
       where highest > 0 and highest <= 1 and (has_fractions or highest_in_file <= 1)
       group by _file order by _file
+  - level: stop
+    query: |
+      with dated as (
+          select
+              provider_id, measure_id, _file,
+              coalesce(period_start, period_end) as first_day,
+              coalesce(period_end, period_start) as last_day,
+              first_day || ' to ' || last_day || ' in ' || _file as period
+          from intake.provider_measures, intake.settings
+          where _action is null and pool_periods <> 'none'
+      ),
+      overlapping as (
+          select *, lag(period) over in_order as earlier from dated
+          window in_order as (
+              partition by provider_id, measure_id order by first_day, last_day, _file
+          )
+          qualify first_day <= lag(last_day) over in_order
+      )
+      select
+          'pool_periods would count patients twice: ' || count(distinct provider_id)
+          || ' provider(s) have periods of ' || measure_id || ' that overlap, such as '
+          || min(earlier || ' and ' || period)
+          || '. Leave out the totals or rolling periods, or set pool_periods to none.'
+      from overlapping group by measure_id order by measure_id limit 10
+  - level: warning
+    query: |
+      select
+          'pool_periods leaves ' || count(*) || ' row(s) of provider_measures as they are, '
+          || 'because they have no period_start or period_end.'
+      from feeds.provider_measures, intake.settings
+      where pool_periods <> 'none' and period_start is null and period_end is null
+      having count(*) > 0
+  - level: warning
+    query: |
+      select
+          count(*) || ' provider(s) with measures have no ' || name
+          || ', so they are in none of its peer groups.'
+      from (select distinct provider_id from feeds.provider_measures)
+      left join feeds.providers using (provider_id)
+      cross join (select unnest(peer_groups) as name from intake.settings)
+      where attributes[name] is null
+      group by name order by name
