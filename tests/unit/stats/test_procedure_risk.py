@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import logit
 
-from carebench.stats.procedure_risk import cross_fit, linear_risks
+from carebench.stats.procedure_risk import cross_fit, fit_codes, linear_risks
 
 CASES = np.array([5000.0, 5000, 5000, 5000, 2, 0])
 EVENTS = np.array([50.0, 250, 500, 1500, 2, 0])
@@ -14,11 +14,10 @@ def test_a_common_code_keeps_its_rate_and_a_rare_one_shrinks():
     assert risks[0] < risks[5] < risks[4] < 1
 
 
-@pytest.mark.parametrize("argument", ["covariates", "offset"])
-def test_a_code_without_cases_follows_what_is_known_of_it(argument):
+def test_a_code_without_cases_follows_what_is_known_of_it():
     known = logit([0.01, 0.05, 0.1, 0.3, 0.5, 0.2])
-    given = {argument: known[:, None] if argument == "covariates" else known}
-    assert linear_risks(CASES, EVENTS, **given)[5] == pytest.approx(logit(0.2), abs=0.02)
+    _, risks = fit_codes(CASES, EVENTS, known[:, None])
+    assert risks[5] == pytest.approx(logit(0.2), abs=0.02)
 
 
 def test_a_case_is_scored_without_its_own_fold():
