@@ -1,0 +1,110 @@
+"""Backward elimination of whole predictors from a logistic model, by Wald tests.
+
+A predictor with coefficients b and covariance V has the statistic b' V⁻¹ b, which is chi-squared
+with one degree of freedom for each of its columns. The predictor with the largest p goes first.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import chdtrc
+
+from carebench.stats.design_matrix import DesignMatrix, Floats, Mask
+from carebench.stats.laplace import LogisticFit, fit_logistic
+
+SIGNIFICANCE = 0.05
+# Above this p the choice is clear without a refit, so the last fit is updated instead
+# (Lawless and Singhal, Biometrics 1978;34:318).
+_CLEARLY_OUT = 0.2
+
+
+@dataclass(frozen=True)
+class WaldTest:
+    predictor: str
+    statistic: float
+    degrees_of_freedom: int
+
+    @property
+    def p_value(self) -> float:
+        return float(chdtrc(self.degrees_of_freedom, self.statistic))
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A model on the `is_used` columns of a design, with the tests that `dropped` the rest."""
+
+    is_used: Mask
+    fit: LogisticFit
+    dropped: tuple[WaldTest, ...] = ()
+
+    @property
+    def coefficients(self) -> Floats:
+        """One for each column of the whole design."""
+        coefficients = np.zeros(len(self.is_used))
+        coefficients[self.is_used] = self.fit.coefficients
+        return coefficients
+
+
+class Elimination:
+    """`owners` names the predictor, and `prior_sd` gives the prior, of each slope of `design`."""
+
+    def __init__(
+        self, design: DesignMatrix, events: Floats, owners: Sequence[str], prior_sd: Floats
+    ) -> None:
+        self.design, self.events, self.prior_sd = design, events, prior_sd
+        self.owners = np.array(["", *owners])
+
+    def full(self) -> Selection:
+        fit = fit_logistic(self.design, self.events, prior_sd=self.prior_sd)
+        return Selection(np.ones(self.design.width, dtype=bool), fit)
+
+    def tests(self, model: Selection) -> list[WaldTest]:
+        """The test of each predictor in the model."""
+        owners, tests = self.owners[model.is_used], []
+        for predictor in dict.fromkeys(owners[1:]):
+            own = np.flatnonzero(owners == predictor)
+            slopes, covariance = model.fit.coefficients[own], model.fit.covariance[own][:, own]
+            statistic = slopes @ np.linalg.solve(covariance, slopes)
+            tests.append(WaldTest(str(predictor), float(statistic), len(own)))
+        return tests
+
+    def without(self, model: Selection, predictor: str) -> Selection:
+        return self._refit(self._drop(model, predictor))
+
+    def reduce(self, model: Selection) -> Selection:
+        """Drop predictors until all that remain are significant."""
+        is_fitted = True
+        while True:
+            worst = max(self.tests(model), key=lambda test: test.p_value, default=None)
+            if worst and worst.p_value > (SIGNIFICANCE if is_fitted else _CLEARLY_OUT):
+                model = replace(self._drop(model, worst.predictor), dropped=(*model.dropped, worst))
+                is_fitted = False
+            elif is_fitted:
+                return model
+            else:
+                model, is_fitted = self._refit(model), True
+
+    def _drop(self, model: Selection, predictor: str) -> Selection:
+        """The normal approximation to the fit, given that the predictor's slopes are 0."""
+        out = self.owners[model.is_used] == predictor
+        coefficients, covariance = model.fit.coefficients, model.fit.covariance
+        pull = np.linalg.solve(covariance[out][:, out], covariance[out][:, ~out]).T
+        fit = replace(
+            model.fit,
+            coefficients=coefficients[~out] - pull @ coefficients[out],
+            covariance=covariance[~out][:, ~out] - pull @ covariance[out][:, ~out],
+        )
+        return replace(model, is_used=model.is_used & (self.owners != predictor), fit=fit)
+
+    def _refit(self, model: Selection) -> Selection:
+        shared, own = np.split(model.is_used, [self.design.profiles.shape[1]])
+        design = replace(
+            self.design,
+            profiles=self.design.profiles[:, shared],
+            columns=self.design.columns[:, own],
+        )
+        prior_sd = self.prior_sd[model.is_used[1:]]
+        return replace(
+            model, fit=fit_logistic(design, self.events, prior_sd=prior_sd, start=model.fit)
+        )

@@ -1,0 +1,111 @@
+"""Linear risks that shrink toward what a code's words predict, not toward the grand mean.
+
+    logit risk[code] = a + b t[code] + u[code],    u ~ Normal(0, s)
+
+t is a ridge regression of the codes' risks on their tokens. A code's t is learned from other codes
+alone, so its own cases count once, b says how far the words can be trusted, and s is the spread
+that they leave. The likelihood of this model is thus a cross-validation over codes.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+from zlib import crc32
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.linalg import LinearOperator, cg
+from scipy.special import expit
+
+from carebench.stats.design_matrix import Floats, Indices
+from carebench.stats.laplace import FitError, LogisticFit
+from carebench.stats.procedure_risk import fit_codes
+from carebench.stats.words import TokenCounts
+
+_FOLD_COUNT = 10
+# The ridge's prior: the share of the variance between codes that tokens explain. b corrects it.
+_EXPLAINED_SHARE = 0.8
+_MIN_VARIANCE = 0.1
+# What b must add to the log-likelihood to pay for itself (Akaike).
+_MIN_GAIN = 1.0
+
+
+@dataclass(frozen=True)
+class CodeText:
+    """Each code's tokens, scaled to length 1 so that a long description has no more say."""
+
+    counts: TokenCounts
+    features: csr_array
+    folds: Indices
+
+    @classmethod
+    def of(cls, codes: Sequence[str], counts: TokenCounts) -> Self:
+        lengths = np.sqrt(np.maximum(counts.matrix.power(2).sum(axis=1), 1))
+        folds = np.array([crc32(code.encode()) % _FOLD_COUNT for code in codes], dtype=np.intp)
+        return cls(counts, csr_array(diags_array(1 / lengths) @ counts.matrix), folds)
+
+
+def text_risks(
+    text: CodeText | None, case_counts: Floats, event_counts: Floats
+) -> tuple[Floats, float]:
+    """Each code's logit, and the log-likelihood gained over the model with no text.
+
+    Without text, or if it predicts backwards (b <= 0), the result is that model's, with no gain.
+    """
+    plain, plain_risks = fit_codes(case_counts, event_counts)
+    if text is None:
+        return plain_risks, 0.0
+    predictions = _predictions(text, case_counts, event_counts, plain)
+    try:
+        fit, risks = fit_codes(case_counts, event_counts, predictions[:, None])
+    except FitError:
+        return plain_risks, 0.0
+    if fit.coefficients[1] <= 0:
+        return plain_risks, 0.0
+    return risks, fit.log_likelihood - plain.log_likelihood
+
+
+def best_text(
+    texts: Mapping[str, CodeText], case_counts: Floats, event_counts: Floats
+) -> str | None:
+    """The name of the text that best predicts held-out codes, if any beats having none."""
+    gains = {name: text_risks(text, case_counts, event_counts)[1] for name, text in texts.items()}
+    return max(
+        (name for name in gains if gains[name] > _MIN_GAIN), key=gains.__getitem__, default=None
+    )
+
+
+def _predictions(
+    text: CodeText, case_counts: Floats, event_counts: Floats, plain: LogisticFit
+) -> Floats:
+    """t for every code: from the other folds, or from all of them for a code with no case.
+
+    Near the plain fit, a code's cases are like one measurement of its effect, u + (r - n p) / W,
+    with variance 1 / W, where W = n p (1 - p). The part of s that tokens leave adds to that.
+    """
+    seen = np.flatnonzero(case_counts)
+    effects, variance = plain.group_effects[seen], max(plain.group_sd**2, _MIN_VARIANCE)
+    risks = expit(plain.coefficients[0] + effects)
+    expected = case_counts[seen] * risks
+    information = expected * (1 - risks)
+    measured = effects + (event_counts[seen] - expected) / information
+    precision = 1 / (1 / information + (1 - _EXPLAINED_SHARE) * variance)
+    # The last fit leaves out no fold.
+    precisions = precision[:, None] * (text.folds[seen, None] != np.arange(_FOLD_COUNT + 1))
+    weights = _ridge(text.features[seen], measured, precisions, 1 / (_EXPLAINED_SHARE * variance))
+    fits = np.where(case_counts > 0, text.folds, _FOLD_COUNT)
+    return np.asarray((text.features @ weights)[np.arange(len(fits)), fits])
+
+
+def _ridge(features: csr_array, targets: Floats, precisions: Floats, penalty: float) -> Floats:
+    """Solve (X' D X + penalty) w = X' D targets, with each column of `precisions` as D."""
+    transposed = features.T.tocsr()
+    shape = (features.shape[1], precisions.shape[1])
+
+    def apply(flat: Floats) -> Floats:
+        product = transposed @ (precisions * (features @ flat.reshape(shape)))
+        return np.asarray(product.ravel() + penalty * flat)
+
+    right = (transposed @ (precisions * targets[:, None])).ravel()
+    system = LinearOperator((len(right), len(right)), apply, dtype=np.float64)
+    return np.asarray(cg(system, right, rtol=1e-5)[0].reshape(shape))
