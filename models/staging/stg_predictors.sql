@@ -20,6 +20,7 @@ select
         as reference_value,
     predictors.minimum,
     predictors.maximum,
+    coalesce(predictors.is_laboratory, false) as is_laboratory,
     predictors.model_ids,
     list_has_any(predictors.model_ids, risk_models.model_ids) as is_in_risk_model,
     row_number() over (order by is_in_risk_model desc, predictors.predictor_id asc)

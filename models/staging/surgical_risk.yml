@@ -1,4 +1,6 @@
 models:
+  - name: stg_code_ranges
+    description: One row for each range of CPT codes.
   - name: stg_outcomes
     description: One row for each surgical outcome. `position` is its place in a case's `outcomes`.
   - name: stg_predictors
@@ -8,7 +10,7 @@ models:
   - name: stg_procedure_groups
     description: One row for each procedure-specific model and code.
   - name: stg_procedures
-    description: One row for each code in the `procedures` feed.
+    description: One row for each code and description in the `procedures` feed.
   - name: stg_surgeon_ratings
     description: One row for each scenario and surgeon.
   - name: stg_surgical_cases

@@ -69,6 +69,11 @@ class Settings(BaseModel):
         description="Give the slopes of surgical risk models a weak prior. Without it they are "
         "plain maximum likelihood, and an outcome that a rare risk factor separates gets no model.",
     )
+    risk_from_words: bool = Field(
+        default=True,
+        description="Shrink a procedure's linear risk toward what its description predicts, for "
+        "each outcome where that wins in cross-validation. Otherwise it is the average code.",
+    )
 
     @classmethod
     def from_vars(cls, given: Mapping[str, Any]) -> Self:

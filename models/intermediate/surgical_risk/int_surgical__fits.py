@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from carebench.fits.surgical.schemas import SCHEMA
 from carebench.settings import Settings
 
@@ -17,5 +19,8 @@ def model(dbt, session):
     from carebench.fits.surgical.results import fit_surgical_risk
 
     prepared = read_cases(cases, profiles, outcomes, procedures)
+    chosen = Settings.from_relation(settings)
+    if not chosen.risk_from_words:
+        prepared = replace(prepared, texts={})
     populations = read_populations(prepared, predictors, groups)
-    return fit_surgical_risk(prepared, populations, Settings.from_relation(settings).risk_prior)
+    return fit_surgical_risk(prepared, populations, chosen.risk_prior)

@@ -3,7 +3,12 @@ with cases as not materialized (
 ),
 
 procedures as (
-    select * from {{ ref('stg_procedures') }}
+    select
+        procedure_code,
+        min(procedure_description) as procedure_description,
+        max(work_rvu) as work_rvu
+    from {{ ref('stg_procedures') }}
+    group by procedure_code
 ),
 
 wordings as (

@@ -90,7 +90,9 @@ select
     linear_risks.linear_risk,
     case
         when linear_risks.case_count >= {{ min_case_count }} then 'cases'
+        when linear_risks.case_count > 0 and linear_risks.uses_words then 'few_cases_and_words'
         when linear_risks.case_count > 0 then 'few_cases'
+        when linear_risks.uses_words then 'words'
         else 'average'
     end as basis,
     round(coalesce(all_patients.mean_risk, own_patients.mean_risk), 10) as mean_risk,

@@ -24,6 +24,7 @@ select
     models.hospital_sd,
     models.mean_risk,
     models.new_procedure_linear_risk,
+    models.procedure_text,
     split_rule.split_by,
     models.status
 from models

@@ -17,6 +17,10 @@ models:
         data_type: double
         description: >
           The universal model's linear risk for a code that `procedure_risks` lacks.
+      - name: procedure_text
+        data_type: varchar
+        description: >
+          What informs the linear risks beside the cases: `words`, `pieces` of words too, or NULL.
       - name: split_by
         data_type: varchar
         description: >
@@ -123,8 +127,8 @@ models:
       - name: basis
         data_type: varchar
         description: >
-          What the linear risk rests on: `cases` (25 or more), `few_cases`, or with none the
-          `average` code.
+          What the linear risk rests on: `cases` (25 or more), `few_cases_and_words`, `few_cases`,
+          or with no case its description's `words`, or else the `average` code.
       - name: mean_risk
         data_type: double
         description: >

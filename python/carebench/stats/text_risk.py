@@ -17,10 +17,10 @@ from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
 
-from carebench.stats.design_matrix import Floats, Indices
+from carebench.stats.design_matrix import Floats, Indices, Mask
 from carebench.stats.laplace import FitError, LogisticFit
 from carebench.stats.procedure_risk import fit_codes
-from carebench.stats.words import TokenCounts
+from carebench.stats.words import TokenCounts, count_tokens, words, words_and_pieces
 
 _FOLD_COUNT = 10
 # The ridge's prior: the share of the variance between codes that tokens explain. b corrects it.
@@ -45,34 +45,52 @@ class CodeText:
         return cls(counts, csr_array(diags_array(1 / lengths) @ counts.matrix), folds)
 
 
-def text_risks(
-    text: CodeText | None, case_counts: Floats, event_counts: Floats
-) -> tuple[Floats, float]:
-    """Each code's logit, and the log-likelihood gained over the model with no text.
+@dataclass(frozen=True)
+class TextRisks:
+    """`average` is the logit of a code with no case and no known token.
 
-    Without text, or if it predicts backwards (b <= 0), the result is that model's, with no gain.
+    `gain` is the log-likelihood over that of the model with no text.
     """
-    plain, plain_risks = fit_codes(case_counts, event_counts)
+
+    logits: Floats
+    uses_words: Mask
+    average: float
+    gain: float = 0.0
+
+
+def code_texts(codes: Sequence[str], descriptions: Sequence[str]) -> dict[str, CodeText]:
+    """The descriptions as `words`, and as `pieces` too. With no word at all, neither."""
+    splits = {"words": words, "pieces": words_and_pieces}
+    counts = {name: count_tokens(descriptions, split) for name, split in splits.items()}
+    return {name: CodeText.of(codes, own) for name, own in counts.items() if own.tokens}
+
+
+def text_risks(text: CodeText | None, case_counts: Floats, event_counts: Floats) -> TextRisks:
+    """Without text, or if it predicts backwards (b <= 0), codes shrink toward the grand mean."""
+    plain, logits = fit_codes(case_counts, event_counts)
+    risks = TextRisks(logits, np.zeros(len(logits), dtype=bool), plain.coefficients[0])
     if text is None:
-        return plain_risks, 0.0
+        return risks
     predictions = _predictions(text, case_counts, event_counts, plain)
     try:
-        fit, risks = fit_codes(case_counts, event_counts, predictions[:, None])
+        fit, logits = fit_codes(case_counts, event_counts, predictions[:, None])
     except FitError:
-        return plain_risks, 0.0
+        return risks
     if fit.coefficients[1] <= 0:
-        return plain_risks, 0.0
-    return risks, fit.log_likelihood - plain.log_likelihood
+        return risks
+    gain = fit.log_likelihood - plain.log_likelihood
+    return TextRisks(logits, predictions != 0, fit.coefficients[0], gain)
 
 
 def best_text(
     texts: Mapping[str, CodeText], case_counts: Floats, event_counts: Floats
 ) -> str | None:
     """The name of the text that best predicts held-out codes, if any beats having none."""
-    gains = {name: text_risks(text, case_counts, event_counts)[1] for name, text in texts.items()}
-    return max(
-        (name for name in gains if gains[name] > _MIN_GAIN), key=gains.__getitem__, default=None
-    )
+    best, best_gain = None, _MIN_GAIN
+    for name, text in texts.items():
+        if (gain := text_risks(text, case_counts, event_counts).gain) > best_gain:
+            best, best_gain = name, gain
+    return best
 
 
 def _predictions(

@@ -10,8 +10,6 @@ import numpy as np
 import regex
 from scipy.sparse import csr_array
 
-from carebench.stats.design_matrix import Floats, Mask
-
 _PREFIX_LENGTHS = (3, 4, 6)
 _SUFFIX_LENGTHS = (4, 6)
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
@@ -24,10 +22,6 @@ class TokenCounts:
 
     tokens: list[str]
     matrix: csr_array
-
-    def has_known_token(self, case_counts: Floats) -> Mask:
-        """Whether each description has a token that some description with a case has."""
-        return np.asarray(self.matrix @ (case_counts @ self.matrix) > 0)
 
 
 def words(description: str) -> list[str]:

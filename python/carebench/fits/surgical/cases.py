@@ -1,6 +1,6 @@
 """The prepared surgical tables, as arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from duckdb import DuckDBPyRelation as Relation
 
 from carebench.stats.design_matrix import Floats, Indices, Mask
 from carebench.stats.terms import Predictor
+from carebench.stats.text_risk import CodeText, code_texts
 
 UNIVERSAL = "universal"
 
@@ -31,6 +32,7 @@ class Cases:
     folds: Indices
     is_validation: Mask
     outcomes: dict[str, Floats]
+    texts: dict[str, CodeText] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,12 @@ def read_cases(
     """From `int_surgical__cases`, `__profiles`, `stg_outcomes` and `int_surgical__procedures`."""
     cases = prepared.select("* exclude (case_id, split_by)").to_arrow_table()
     outcome_ids = outcomes.order("position").to_arrow_table()["outcome_id"].to_pylist()
-    procedure_codes = procedures.to_arrow_table()["procedure_code"].sort()
+    described = procedures.to_arrow_table().sort_by("procedure_code")
+    procedure_codes = described["procedure_code"]
+    descriptions = described["procedure_description"].fill_null("")
     provider_ids = cases["provider_id"].unique().drop_null().sort()
     return Cases(
-        profile_values=_matrix(profiles.order("profile_id").to_arrow_table()["predictor_values"]),
+        profile_values=as_matrix(profiles.order("profile_id").to_arrow_table()["predictor_values"]),
         procedure_codes=procedure_codes.to_pylist(),
         provider_ids=provider_ids.to_pylist(),
         profiles=_indices(cases["profile_id"]),
@@ -61,7 +65,8 @@ def read_cases(
         years=_indices(cases["operation_year"]),
         folds=_indices(cases["fold"]),
         is_validation=pc.equal(cases["split"], "validation").to_numpy(),
-        outcomes=dict(zip(outcome_ids, _matrix(cases["outcomes"]).T.copy(), strict=True)),
+        outcomes=dict(zip(outcome_ids, as_matrix(cases["outcomes"]).T.copy(), strict=True)),
+        texts=code_texts(procedure_codes.to_pylist(), descriptions.to_pylist()),
     )
 
 
@@ -100,6 +105,6 @@ def _indices(column: pa.ChunkedArray) -> Indices:
     return np.asarray(column.fill_null(-1).to_numpy(), dtype=np.intp)
 
 
-def _matrix(lists: pa.ChunkedArray) -> Floats:
+def as_matrix(lists: pa.ChunkedArray) -> Floats:
     values = pc.list_flatten(lists).cast(pa.float64()).to_numpy()
     return np.asarray(values).reshape(len(lists), len(lists[0]))

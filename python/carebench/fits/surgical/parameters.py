@@ -65,6 +65,7 @@ def summary(cases: Cases, outcome: Floats, models: OutcomeModels) -> Row:
         row["step_count"] = model.fit.step_count
         unlisted = dict(zip(model.procedures.names, model.procedures.by_code[-1], strict=True))
         row["new_procedure_linear_risk"] = unlisted.get("linear_risk")
+        row["procedure_text"] = model.procedures.text
     return row
 
 
@@ -76,6 +77,11 @@ def coefficients(model: RiskModel) -> Iterator[Row]:
 
 def procedures(cases: Cases, rows: Indices, model: RiskModel) -> Iterator[Row]:
     counts = np.bincount(cases.codes[rows], minlength=len(cases.procedure_codes))
-    risks = model.procedures.by_code[:-1, 0]
-    for code, count, risk in zip(cases.procedure_codes, counts, risks, strict=True):
-        yield {"procedure_code": code, "case_count": count, "linear_risk": risk}
+    risks, uses_words = model.procedures.by_code[:-1, 0], model.procedures.uses_words
+    for position, code in enumerate(cases.procedure_codes):
+        yield {
+            "procedure_code": code,
+            "case_count": counts[position],
+            "linear_risk": risks[position],
+            "uses_words": uses_words is not None and bool(uses_words[position]),
+        }

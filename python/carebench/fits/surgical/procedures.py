@@ -1,32 +1,48 @@
 """The procedure's side of a model: a linear risk, or in a procedure group a subtype."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from carebench.fits.surgical.cases import Cases, Population
-from carebench.stats.design_matrix import Floats, Indices
-from carebench.stats.procedure_risk import cross_fit, linear_risks
+from carebench.stats.design_matrix import Floats, Indices, Mask
+from carebench.stats.tally import Tally
+from carebench.stats.text_risk import best_text, text_risks
 
 
 @dataclass(frozen=True)
 class ProcedureTerms:
     """Columns to predict with, one row a code, and to fit on, one row a fitted case.
 
-    `by_code` has one more row, the last, for a code that is in no list.
+    `by_code` has one more row, the last, for a code that is in no list. `text` names the
+    tokens that inform a linear risk, and `uses_words` marks the codes that they say something of.
     """
 
     names: list[str]
     by_code: Floats
     by_case: Floats
+    text: str | None = None
+    uses_words: Mask | None = None
 
 
 def linear_risk_terms(cases: Cases, rows: Indices, events: Floats) -> ProcedureTerms:
-    """The universal model's term, learned from the cases at `rows`."""
-    by_code, by_case = cross_fit(
-        linear_risks, cases.codes[rows], events, cases.folds[rows], len(cases.procedure_codes) + 1
-    )
-    return ProcedureTerms(["linear_risk"], by_code[:, None], by_case[:, None])
+    """The universal model's term, learned from the cases at `rows`.
+
+    Only the training cases among them decide whether words, pieces or neither inform it.
+    """
+    codes, folds, code_count = cases.codes[rows], cases.folds[rows], len(cases.procedure_codes)
+    is_training = ~cases.is_validation[rows]
+    training = Tally.of(codes[is_training], events[is_training], folds[is_training], code_count)
+    name = best_text(cases.texts, *training.totals)
+    fit = partial(text_risks, cases.texts[name] if name else None)
+    # A rare code's risk mostly repeats its own cases' outcomes. A model fitted on such risks
+    # trusts them too much, so each case is fitted on the risk from the other folds.
+    tally = Tally.of(codes, events, folds, code_count)
+    by_case = tally.held_out(lambda n, r: fit(n, r).logits)[folds, codes]
+    risks = fit(*tally.totals)
+    by_code = np.append(risks.logits, risks.average)[:, None]
+    return ProcedureTerms(["linear_risk"], by_code, by_case[:, None], name, risks.uses_words)
 
 
 def subtype_terms(cases: Cases, rows: Indices, population: Population) -> ProcedureTerms:

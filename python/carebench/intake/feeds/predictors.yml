@@ -30,7 +30,8 @@ columns:
   model_id:
     description: >
       The procedure groups whose models alone have this predictor, separated by `|`. Blank or
-      `universal` means every model, and `none` turns the predictor off.
+      `universal` means every model, `complexity` only those that test the text score, and `none`
+      turns the predictor off.
     derive: coalesce(lower(model_id), 'universal')
   predictor_name:
     description: The name to show.
@@ -39,6 +40,9 @@ columns:
     description: A value in the class that is the reference. By default that is the lowest class.
   spellings:
     description: Other spellings of levels, such as `f=female|m=male`.
+  is_laboratory:
+    type: yes_no
+    description: Whether it is a laboratory value. The text score is tested with and without those.
 
 rules:
   - rule: unusable_name
@@ -47,7 +51,7 @@ rules:
     description: The id does not start with a letter, or is the name of another column or term.
     when: |
       not intake.is_free_case_column(predictor_id)
-      or predictor_id in ('intercept', 'linear_risk', 'subtype')
+      or predictor_id in ('intercept', 'linear_risk', 'subtype', 'text_svm', 'cpt_ranges', 'rvu')
   - rule: not_a_number
     action: rejected
     column: type
@@ -98,6 +102,6 @@ notices:
       select 'The predictor ' || predictor_id || ' is for the model ' || model
           || ', which procedure_groups does not have, so it is not used there.'
       from (select predictor_id, unnest(intake.items(model_id)) as model from feeds.predictors)
-      where model not in ('universal', 'none')
+      where model not in ('universal', 'complexity', 'none')
           and model not in (select model_id from feeds.procedure_groups)
       order by all

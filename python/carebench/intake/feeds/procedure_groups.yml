@@ -17,5 +17,5 @@ rules:
   - rule: unusable_name
     action: rejected
     column: model_id
-    description: The name is `universal`, `all` or `none`.
-    when: model_id in ('universal', 'all', 'none')
+    description: The name is `universal`, `complexity`, `all` or `none`.
+    when: model_id in ('universal', 'complexity', 'all', 'none')

@@ -24,3 +24,12 @@ create macro nsqip_colon_indication(code) as case
     when regexp_matches(code, '^(557|K55[019])') then 'vascular_insufficiency'
     when code is not null then 'other'
 end;
+
+-- The race, from the wording of any year in lower case. Several races are `other`.
+create macro nsqip_race(race) as case
+    when regexp_matches(race, '^(white(, not .*)?|hispanic, white)$') then 'white'
+    when regexp_matches(race, '^(black( or african american|, not .*)|hispanic, black)$') then 'black'
+    when regexp_matches(race, '^(asian|native hawaiian)[^,]*$') then 'asian_or_pacific'
+    when regexp_matches(race, '^american indian[^,]*$') then 'native_american'
+    when race <> 'hispanic, color unknown' then 'other'
+end;

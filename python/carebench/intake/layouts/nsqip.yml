@@ -39,6 +39,31 @@ surgical_cases:
         nsqip_colon_indication(
         upper(replace(coalesce(nsqip_value("PODIAG10"), nsqip_value("PODIAG")), '.', '')))
 
+      race_group: nsqip_race(lower(coalesce(nsqip_value("RACE_NEW"), nsqip_value("RACE"))))
+      wound_class: split_part(nsqip_value("WNDCLAS"), '-', 1)
+      current_pneumonia: nsqip_value("CPNEUMON")
+      bleeding_disorder: nsqip_value("BLEEDDIS")
+      peripheral_vascular_disease: nsqip_value("HXPVD")::boolean or nsqip_value("RESTPAIN")::boolean
+      recent_weight_loss: nsqip_value("WTLOSS")
+      chemo_or_radiotherapy: nsqip_value("CHEMO")::boolean or nsqip_value("RADIO")::boolean
+      neurologic_deficit: >-
+        nsqip_value("CVA")::boolean or nsqip_value("HEMI")::boolean or nsqip_value("Para")::boolean
+        or nsqip_value("QUAD")::boolean or nsqip_value("IMPSENS")::boolean
+        or nsqip_value("COMA")::boolean
+      preoperative_transfusion: nsqip_value("TRANSFUS")
+      heavy_alcohol_use: nsqip_value("ETOH")
+      sodium: nsqip_value("PRSODM")
+      creatinine: nsqip_value("PRCREAT")
+      albumin: nsqip_value("PRALBUM")
+      bilirubin: nsqip_value("PRBILI")
+      ast: nsqip_value("PRSGOT")
+      alkaline_phosphatase: nsqip_value("PRALKPH")
+      white_cells: nsqip_value("PRWBC")
+      hematocrit: nsqip_value("PRHCT")
+      platelets: nsqip_value("PRPLATE")
+      ptt: nsqip_value("PRPTT")
+      inr: nsqip_value("PRINR")
+
       # Days from operation to death, where -99 means alive at 30 days.
       mortality: nullif(nullif(trim("DOpertoD"), 'NULL'), '')::double between 0 and 30
       morbidity: >-

@@ -1,0 +1,176 @@
+"""Fit every outcome's scores and models, and gather what the marts are made from."""
+
+import json
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import compress
+
+import numpy as np
+import pyarrow as pa
+
+from carebench.fits.procedures import evaluation
+from carebench.fits.procedures.codes import Codes
+from carebench.fits.procedures.evaluation import Predictions
+from carebench.fits.procedures.models import Model, fit_pair
+from carebench.fits.procedures.patients import Block
+from carebench.fits.procedures.schemas import SCHEMA, TABLES
+from carebench.fits.procedures.scores import Score, fit_scores
+from carebench.fits.surgical.cases import Cases
+from carebench.fits.surgical.risk_model import events_status
+from carebench.fits.surgical.validation import Row
+from carebench.stats.design_matrix import Floats, Indices
+from carebench.stats.laplace import FitError
+from carebench.stats.svm import TunedSvm
+from carebench.stats.tally import Tally, as_points
+
+logger = logging.getLogger(__name__)
+
+
+def fit_complexity(cases: Cases, codes: Codes, factors: Block, labs: Block) -> pa.Table:
+    """One row, with each table of `schemas.TABLES` as a list."""
+    study = _Study(cases, codes, factors, labs, list(evaluation.samples(cases)))
+    code_words = list(_code_words(cases))
+    study.add("code_words", {}, code_words)
+    logger.info(
+        "Procedure complexity: of %s codes, %s have no description, %s have no word that a "
+        "training case has, and %s have several descriptions.",
+        f"{len(code_words):,}",
+        f"{sum(not row['words'] for row in code_words):,}",
+        f"{sum(bool(row['words']) and not row['known_word_count'] for row in code_words):,}",
+        f"{np.count_nonzero(codes.description_counts > 1):,}",
+    )
+    for outcome_id, outcome in cases.outcomes.items():
+        if not np.isnan(outcome).all():
+            study.add_outcome({"outcome_id": outcome_id}, outcome)
+    return pa.Table.from_pylist([study.tables], SCHEMA)
+
+
+@dataclass(frozen=True)
+class _Study:
+    cases: Cases
+    codes: Codes
+    factors: Block
+    labs: Block
+    samples: list[tuple[Row, Indices]]
+    tables: dict[str, list[Row]] = field(default_factory=lambda: {name: [] for name in TABLES})
+
+    def add(self, table: str, key: Row, rows: Iterable[Row]) -> None:
+        self.tables[table] += (key | row for row in rows)
+
+    def add_outcome(self, key: Row, outcome: Floats) -> None:
+        cases = self.cases
+        rows = np.flatnonzero(~np.isnan(outcome) & ~cases.is_validation)
+        if (status := events_status(outcome[rows])) != "ok":
+            self._add_failure(key, "text_svm", "liblinear", status)
+            return
+        tally = Tally.of(cases.codes[rows], outcome[rows], cases.folds[rows], len(self.codes.rvus))
+        scores = fit_scores(self.codes, cases.texts, tally)
+        self._add_scores(key, scores)
+        models = {}
+        if "text_svm" in scores and (svm := scores["text_svm"].svm):
+            counts = cases.texts["words"].counts
+            is_known = tally.totals[0] @ counts.matrix > 0
+            words = list(compress(counts.tokens, is_known))
+            self.add("weights", key, [{"words": words, "weights": svm.weights[is_known]}])
+            models = self._add_models(key, svm, rows, outcome)
+        for sample, sample_rows in self.samples:
+            if len(known := sample_rows[~np.isnan(outcome[sample_rows])]):
+                self._add_evaluation(key | sample, scores, models, known, outcome[known])
+
+    def _add_scores(self, key: Row, scores: dict[str, Score]) -> None:
+        codes = self.cases.procedure_codes
+        for method, score in scores.items():
+            is_scored = ~np.isnan(score.by_code)
+            row = {
+                "method": method,
+                "procedure_codes": list(compress(codes, is_scored)),
+                "scores": score.by_code[is_scored],
+                "observed_counts": score.observed_counts,
+            }
+            self.add("scores", key, [row])
+            if score.engine:
+                self._add_fit(key, method, score.engine, "ok", score.diagnostics)
+
+    def _add_models(
+        self, key: Row, svm: TunedSvm, rows: Indices, outcome: Floats
+    ) -> dict[str, Model]:
+        pairs: dict[tuple[str, str], tuple[Block | None, Indices]] = {
+            ("model", "model_with_text"): (None, rows)
+        }
+        if self.labs.patients.terms:
+            tested = rows[self.labs.has_value[rows]]
+            pairs["model_with_labs", "model_with_labs_and_text"] = (self.labs, tested)
+        models: dict[str, Model] = {}
+        for methods, (labs, own) in pairs.items():
+            status = events_status(outcome[own])
+            try:
+                if status == "ok":
+                    pair = fit_pair(
+                        self.cases, self.codes, svm, self.factors, labs, own, outcome[own]
+                    )
+                    models |= zip(methods, pair, strict=True)
+            except FitError:
+                status = "not_converged"
+            for method in methods:
+                if status == "ok":
+                    self._add_fit(key, method, "newton", status, {})
+                    self.add("predictors", key | {"method": method}, models[method].predictors())
+                else:
+                    self._add_failure(key, method, "newton", status)
+        return models
+
+    def _add_evaluation(
+        self,
+        key: Row,
+        scores: dict[str, Score],
+        models: dict[str, Model],
+        rows: Indices,
+        events: Floats,
+    ) -> None:
+        codes, code_count = self.cases.codes[rows], len(self.codes.rvus)
+        points, outcomes, counts = as_points(
+            np.bincount(codes, minlength=code_count).astype(float),
+            np.bincount(codes, events, code_count).astype(float),
+        )
+        of_scores = {
+            method: Predictions(
+                score.by_code[points],
+                None if score.risks is None else score.risks[points],
+                outcomes > 0,
+                counts,
+            )
+            for method, score in scores.items()
+        }
+        risks = {method: model.risks[rows] for method, model in models.items()}
+        is_event, ones = events > 0, np.ones(len(rows))
+        of_models = {name: Predictions(own, own, is_event, ones) for name, own in risks.items()}
+        self.add("performance", key, evaluation.performance(of_scores | of_models))
+        self.add("comparisons", key, evaluation.comparisons(of_scores | of_models))
+
+    def _add_fit(self, key: Row, method: str, engine: str, status: str, diagnostics: Row) -> None:
+        row = {"method": method, "engine": engine, "status": status}
+        self.add("fits", key, [row | {"diagnostics": json.dumps(diagnostics)}])
+
+    def _add_failure(self, key: Row, method: str, engine: str, status: str) -> None:
+        self._add_fit(key, method, engine, status, {})
+        rows = ({"split": split, "status": status} for split in ("train", "validation"))
+        self.add("performance", key | {"method": method}, rows)
+
+
+def _code_words(cases: Cases) -> Iterator[Row]:
+    """Each code's distinct words, and how many of them a training case has."""
+    if not cases.texts:
+        for code in cases.procedure_codes:
+            yield {"procedure_code": code, "words": [], "known_word_count": 0}
+        return
+    counts = cases.texts["words"].counts
+    matrix = counts.matrix
+    is_known = (
+        np.bincount(cases.codes[~cases.is_validation], minlength=matrix.shape[0]) @ matrix > 0
+    )
+    for code, own in zip(
+        cases.procedure_codes, np.split(matrix.indices, matrix.indptr[1:-1]), strict=True
+    ):
+        words = [counts.tokens[position] for position in own]
+        yield {"procedure_code": code, "words": words, "known_word_count": int(is_known[own].sum())}

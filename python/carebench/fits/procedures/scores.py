@@ -1,0 +1,84 @@
+"""Each method's score of every code, learned from one outcome's training cases."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+from scipy.special import expit
+
+from carebench.fits.procedures.codes import Codes
+from carebench.fits.surgical.validation import Row
+from carebench.stats.design_matrix import DesignMatrix, Floats, Indices
+from carebench.stats.laplace import FitError, fit_logistic
+from carebench.stats.svm import TunedSvm, cpt_svm, text_svm
+from carebench.stats.tally import Tally
+from carebench.stats.text_risk import CodeText, text_risks
+
+
+@dataclass(frozen=True)
+class Score:
+    """A NaN is a code with no score. `risks` are the scores as probabilities, if any fit.
+
+    Where the scores are observed rates, `observed_counts` has the cases behind each.
+    """
+
+    by_code: Floats
+    risks: Floats | None
+    engine: str | None = None
+    diagnostics: Row = field(default_factory=dict)
+    svm: TunedSvm | None = None
+    observed_counts: Floats | None = None
+
+
+def fit_scores(codes: Codes, texts: dict[str, CodeText], tally: Tally) -> dict[str, Score]:
+    """Every method that applies: the paper's four, then the linear risks."""
+    is_seen = tally.totals[0] > 0
+    scores = {}
+    if texts:
+        scores["text_svm"] = _svm_score(text_svm(texts["words"].counts.matrix, tally), tally)
+    if not np.isnan(codes.numbers[is_seen]).all():
+        scores["cpt_svm"] = _svm_score(cpt_svm(codes.numbers, tally), tally)
+        rates = partial(_range_rates, codes.ranges)
+        by_code = rates(*tally.totals)
+        risks = _calibrate(by_code, tally.held_out(rates), tally)
+        sizes = np.bincount(codes.ranges, tally.totals[0])[codes.ranges]
+        sizes = np.where(sizes > 0, sizes, tally.cases.sum())
+        scores["cpt_ranges"] = Score(by_code, risks, observed_counts=sizes)
+    if not np.isnan(codes.rvus[is_seen]).all():
+        by_fold = np.broadcast_to(codes.rvus, tally.cases.shape)
+        scores["rvu"] = Score(codes.rvus, _calibrate(codes.rvus, by_fold, tally))
+    for method, text in {"code": None, **{f"code_and_{n}": t for n, t in texts.items()}}.items():
+        try:
+            fit = text_risks(text, *tally.totals)
+        except FitError:
+            continue
+        diagnostics = {"log_likelihood_gain": round(fit.gain, 3)} if text else {}
+        scores[method] = Score(fit.logits, expit(fit.logits), "laplace", diagnostics)
+    return scores
+
+
+def _svm_score(svm: TunedSvm, tally: Tally) -> Score:
+    diagnostics = {"c": svm.cost, "cross_validated_auc": round(svm.auc, 6)}
+    diagnostics |= {"width": svm.width} if svm.width else {}
+    risks = _calibrate(svm.scores, svm.held_out, tally)
+    return Score(svm.scores, risks, "liblinear", diagnostics, svm)
+
+
+def _range_rates(ranges: Indices, case_counts: Floats, event_counts: Floats) -> Floats:
+    """The event rate in each code's range, or in all of them where its range has no case."""
+    cases, events = np.bincount(ranges, case_counts), np.bincount(ranges, event_counts)
+    overall = np.full(len(cases), events.sum() / max(cases.sum(), 1))
+    return np.asarray(np.divide(events, cases, out=overall, where=cases > 0)[ranges])
+
+
+def _calibrate(by_code: Floats, by_fold: Floats, tally: Tally) -> Floats | None:
+    """Probabilities, from a logistic regression on the scores that cases got from other folds."""
+    is_used = (tally.cases > 0) & ~np.isnan(by_fold)
+    scores, trials = by_fold[is_used], tally.cases[is_used]
+    centre, scale = scores.mean(), scores.std() or 1.0
+    design = DesignMatrix.of((scores[:, None] - centre) / scale)
+    try:
+        intercept, slope = fit_logistic(design, tally.events[is_used], trials=trials).coefficients
+    except FitError:
+        return None
+    return np.asarray(expit(intercept + slope * (by_code - centre) / scale))
