@@ -10,7 +10,7 @@ and a plain hinge then learns little more than which outcome weighs more, and ti
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
@@ -20,10 +20,13 @@ from carebench.stats.design_matrix import Floats
 from carebench.stats.discrimination import auc
 from carebench.stats.tally import Tally, as_points
 
-# The candidates for C, and for the kernel's width in code numbers. A search starts at the default.
-COSTS, DEFAULT_COST = (0.001, 0.01, 0.1, 1.0, 10.0), 1.0
-WIDTHS, DEFAULT_WIDTH = (3.0, 10.0, 30.0, 100.0, 300.0, 1000.0, 3000.0), 100.0
-# A smaller gain in cross-validated AUC is no reason to leave the default.
+# The candidates for C, and for the kernel's width in code numbers. Above C = 1, a registry's counts
+# leave the problem next to unpenalised, and the solver crawls.
+_COSTS = (0.0001, 0.001, 0.01, 0.1, 1.0)
+_WIDTHS = (3.0, 10.0, 30.0, 100.0, 300.0, 1000.0, 3000.0)
+_TEXT_COST, _RADIAL_COST, _RADIAL_WIDTH = 1.0, 0.01, 100.0
+_TOLERANCE, _FOLD_TOLERANCE = 1e-6, 1e-4
+# A smaller gain in cross-validated AUC is no reason to move.
 _MIN_GAIN = 1e-4
 
 
@@ -31,18 +34,19 @@ _MIN_GAIN = 1e-4
 class TunedSvm:
     """`held_out` has each fold's scores from the other folds, and `auc` their mean AUC there."""
 
-    cost: float
-    width: float | None
     weights: Floats
     scores: Floats
     held_out: Floats
     auc: float
+    cost: float
+    width: float | None = None
 
 
 def svm_weights(
-    features: csr_array, case_counts: Floats, event_counts: Floats, cost: float = DEFAULT_COST
+    features: csr_array, case_counts: Floats, event_counts: Floats, cost: float, tolerance: float = _TOLERANCE
 ) -> Floats:
     """The w above, for features with one row a code. With one outcome only, it is 0."""
+    from sklearn import config_context
     from sklearn.svm import LinearSVC
 
     codes, outcomes, counts = as_points(case_counts, event_counts)
@@ -50,8 +54,10 @@ def svm_weights(
     if not 0 < event_share < 1 or not features.nnz:
         return np.zeros(features.shape[1])
     balance = 0.5 / np.where(outcomes, event_share, 1 - event_share)
-    svm = LinearSVC(C=cost, dual=False, tol=1e-6, max_iter=10_000)
-    return np.asarray(svm.fit(features[codes], outcomes, sample_weight=counts * balance).coef_[0])
+    svm = LinearSVC(C=cost, dual=False, tol=tolerance, max_iter=10_000)
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        svm.fit(features[codes], outcomes, sample_weight=counts * balance)
+    return np.asarray(svm.coef_[0])
 
 
 def radial_features(numbers: Floats, width: float) -> csr_array:
@@ -74,27 +80,33 @@ def radial_features(numbers: Floats, width: float) -> csr_array:
 def text_svm(word_counts: csr_array, tally: Tally) -> TunedSvm:
     """The linear SVM on word counts. A code's score is the sum of its words' weights."""
     validate = cache(partial(_validate, word_counts, tally))
-    cost = _climb(COSTS, DEFAULT_COST, lambda cost: validate(cost)[1])
-    weights = svm_weights(word_counts, *tally.totals, cost)
-    return TunedSvm(cost, None, weights, word_counts @ weights, *validate(cost))
+    cost = _climb(_COSTS, _TEXT_COST, lambda cost: validate(cost)[1])
+    return _refit(word_counts, tally, cost, *validate(cost))
 
 
 def cpt_svm(numbers: Floats, tally: Tally) -> TunedSvm:
-    """The radial-kernel SVM on each code's number. C is tuned, and then the width."""
+    """The radial-kernel SVM on each code's number, NaN for none. Width is tuned, and then C."""
     is_number = ~np.isnan(numbers)
     tally = Tally(tally.cases * is_number, tally.events * is_number)
     features = cache(partial(radial_features, numbers))
     validate = cache(lambda width, cost: _validate(features(width), tally, cost))
-    cost = _climb(COSTS, DEFAULT_COST, lambda cost: validate(DEFAULT_WIDTH, cost)[1])
-    width = _climb(WIDTHS, DEFAULT_WIDTH, lambda width: validate(width, cost)[1])
-    weights = svm_weights(features(width), *tally.totals, cost)
-    held_out, quality = validate(width, cost)
-    scores = np.where(is_number, features(width) @ weights, np.nan)
-    return TunedSvm(cost, width, weights, scores, np.where(is_number, held_out, np.nan), quality)
+    width = _climb(_WIDTHS, _RADIAL_WIDTH, lambda width: validate(width, _RADIAL_COST)[1])
+    cost = _climb(_COSTS, _RADIAL_COST, lambda cost: validate(width, cost)[1])
+    svm = _refit(features(width), tally, cost, *validate(width, cost))
+    scores, held_out = (np.where(is_number, own, np.nan) for own in (svm.scores, svm.held_out))
+    return replace(svm, width=width, scores=scores, held_out=held_out)
+
+
+def _refit(features: csr_array, tally: Tally, cost: float, held_out: Floats, area: float) -> TunedSvm:
+    weights = svm_weights(features, *tally.totals, cost)
+    scores = features @ weights
+    return TunedSvm(weights, scores, tally.centred(held_out, scores), area, cost)
 
 
 def _validate(features: csr_array, tally: Tally, cost: float) -> tuple[Floats, float]:
-    held_out = tally.held_out(lambda n, r: features @ svm_weights(features, n, r, cost))
+    held_out = tally.held_out(
+        lambda n, r: features @ svm_weights(features, n, r, cost, _FOLD_TOLERANCE)
+    )
     areas = []
     for scores, case_counts, event_counts in zip(held_out, tally.cases, tally.events, strict=True):
         codes, outcomes, counts = as_points(case_counts, event_counts)

@@ -40,7 +40,7 @@ def fit_scores(codes: Codes, texts: dict[str, CodeText], tally: Tally) -> dict[s
         scores["cpt_svm"] = _svm_score(cpt_svm(codes.numbers, tally), tally)
         rates = partial(_range_rates, codes.ranges)
         by_code = rates(*tally.totals)
-        risks = _calibrate(by_code, tally.held_out(rates), tally)
+        risks = _calibrate(by_code, tally.centred(tally.held_out(rates), by_code), tally)
         sizes = np.bincount(codes.ranges, tally.totals[0])[codes.ranges]
         sizes = np.where(sizes > 0, sizes, tally.cases.sum())
         scores["cpt_ranges"] = Score(by_code, risks, observed_counts=sizes)

@@ -7,6 +7,7 @@ import numpy as np
 
 from carebench.fits.surgical.cases import Cases, Population
 from carebench.stats.design_matrix import Floats, Indices, Mask
+from carebench.stats.procedure_risk import cross_fit
 from carebench.stats.tally import Tally
 from carebench.stats.text_risk import best_text, text_risks
 
@@ -36,11 +37,8 @@ def linear_risk_terms(cases: Cases, rows: Indices, events: Floats) -> ProcedureT
     training = Tally.of(codes[is_training], events[is_training], folds[is_training], code_count)
     name = best_text(cases.texts, *training.totals)
     fit = partial(text_risks, cases.texts[name] if name else None)
-    # A rare code's risk mostly repeats its own cases' outcomes. A model fitted on such risks
-    # trusts them too much, so each case is fitted on the risk from the other folds.
-    tally = Tally.of(codes, events, folds, code_count)
-    by_case = tally.held_out(lambda n, r: fit(n, r).logits)[folds, codes]
-    risks = fit(*tally.totals)
+    _, by_case = cross_fit(lambda n, r: fit(n, r).logits, codes, events, folds, code_count)
+    risks = fit(*Tally.of(codes, events, folds, code_count).totals)
     by_code = np.append(risks.logits, risks.average)[:, None]
     return ProcedureTerms(["linear_risk"], by_code, by_case[:, None], name, risks.uses_words)
 
