@@ -43,7 +43,11 @@ class TunedSvm:
 
 
 def svm_weights(
-    features: csr_array, case_counts: Floats, event_counts: Floats, cost: float, tolerance: float = _TOLERANCE
+    features: csr_array,
+    case_counts: Floats,
+    event_counts: Floats,
+    cost: float,
+    tolerance: float = _TOLERANCE,
 ) -> Floats:
     """The w above, for features with one row a code. With one outcome only, it is 0."""
     from sklearn import config_context
@@ -97,7 +101,9 @@ def cpt_svm(numbers: Floats, tally: Tally) -> TunedSvm:
     return replace(svm, width=width, scores=scores, held_out=held_out)
 
 
-def _refit(features: csr_array, tally: Tally, cost: float, held_out: Floats, area: float) -> TunedSvm:
+def _refit(
+    features: csr_array, tally: Tally, cost: float, held_out: Floats, area: float
+) -> TunedSvm:
     weights = svm_weights(features, *tally.totals, cost)
     scores = features @ weights
     return TunedSvm(weights, scores, tally.centred(held_out, scores), area, cost)

@@ -110,9 +110,10 @@ def _predictions(
     precision = 1 / (1 / information + (1 - _EXPLAINED_SHARE) * variance)
     # The last fit leaves out no fold.
     precisions = precision[:, None] * (text.folds[seen, None] != np.arange(_FOLD_COUNT + 1))
-    weights = _ridge(text.features[seen], measured, precisions, 1 / (_EXPLAINED_SHARE * variance))
+    features = text.features[:, np.flatnonzero(case_counts @ text.features)]
+    weights = _ridge(features[seen], measured, precisions, 1 / (_EXPLAINED_SHARE * variance))
     fits = np.where(case_counts > 0, text.folds, _FOLD_COUNT)
-    return np.asarray((text.features @ weights)[np.arange(len(fits)), fits])
+    return np.asarray((features @ weights)[np.arange(len(fits)), fits])
 
 
 def _ridge(features: csr_array, targets: Floats, precisions: Floats, penalty: float) -> Floats:

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.special import expit, logit
+
+from carebench.demo.procedure_codes import simulate_procedures
+from carebench.stats.text_risk import best_text, code_texts, text_risks
+
+
+@pytest.fixture(scope="module")
+def registry():
+    """Codes, descriptions, true logits, case counts and event counts."""
+    random = np.random.default_rng(3)
+    procedures = simulate_procedures(1500, random)
+    logits = procedures.effects - 3
+    cases = random.multinomial(60_000, procedures.shares)
+    events = random.binomial(cases, expit(logits))
+    columns = procedures.table.to_pydict()
+    return (
+        columns["procedure_code"],
+        columns["procedure_description"],
+        logits,
+        cases * 1.0,
+        events * 1.0,
+    )
+
+
+def test_rare_and_new_codes_come_nearer_the_truth_and_common_ones_keep_their_rate(registry):
+    codes, descriptions, truth, cases, events = registry
+    texts = code_texts(codes, descriptions)
+    assert best_text(texts, cases, events) == "pieces"
+    plain, informed = (text_risks(text, cases, events).logits for text in (None, texts["pieces"]))
+    for is_in in (cases == 0, (cases > 0) & (cases < 25)):
+        assert is_in.sum() > 100
+        assert np.mean((informed - truth)[is_in] ** 2) < 0.5 * np.mean((plain - truth)[is_in] ** 2)
+        # Neither timid nor overconfident: the truth rises one for one with the estimate.
+        assert np.polyfit(informed[is_in], truth[is_in], 1)[0] == pytest.approx(1, abs=0.2)
+    is_common = events > 100
+    assert_allclose(informed[is_common], logit(events[is_common] / cases[is_common]), atol=0.1)
+
+
+def test_descriptions_that_say_nothing_seldom_win(registry):
+    codes, descriptions, _, cases, events = registry
+    shuffles = (np.random.default_rng(seed).permutation(descriptions) for seed in range(10))
+    choices = [best_text(code_texts(codes, own), cases, events) for own in shuffles]
+    # By chance, each of two candidates gains 1 with a positive slope about one time in twelve.
+    assert choices.count(None) >= 7
+
+
+def test_codes_with_no_case_move_no_other_and_without_a_known_word_are_average(registry):
+    codes, descriptions, _, cases, events = registry
+    before = text_risks(code_texts(codes, descriptions)["words"], cases, events)
+    text = code_texts([*codes, "x", "y", "z"], [*descriptions, "", "zzz", "Open, zzz"])["words"]
+    after = text_risks(text, np.pad(cases, (0, 3)), np.pad(events, (0, 3)))
+    assert_allclose(after.logits[:-3], before.logits, atol=1e-9)
+    assert after.uses_words[-3:].tolist() == [False, False, True]
+    assert after.logits[-3] == after.logits[-2] == after.average < after.logits[-1]
+
+
+def test_no_description_and_one_code_are_no_error():
+    assert code_texts(["a", "b"], ["", "-"]) == {}
+    assert best_text(code_texts(["a"], ["hip"]), np.array([100.0]), np.array([30.0])) is None
