@@ -33,8 +33,8 @@ def fit_complexity(cases: Cases, codes: Codes, factors: Block, labs: Block) -> p
     code_words = list(_code_words(cases))
     study.add("code_words", {}, code_words)
     logger.info(
-        "Procedure complexity: of %s codes, %s have no description, %s have no word that a "
-        "training case has, and %s have several descriptions.",
+        "Procedure complexity: %s codes, %s with no description, %s with no known word, "
+        "%s with several descriptions.",
         f"{len(code_words):,}",
         f"{sum(not row['words'] for row in code_words):,}",
         f"{sum(bool(row['words']) and not row['known_word_count'] for row in code_words):,}",
