@@ -119,7 +119,8 @@ if __name__ == "__main__":
     for path in map(Path, sys.argv[1:]):
         lines = path.read_text("latin-1").splitlines()[:CODE_COUNT]
         vocabularies["real"] = [line.partition(" ")[2] for line in lines]
-    peers = {"LIBLINEAR": 152_290, "LIBLINEAR -s 2 -e 1e-6": 152_290, "LIBSVM": 20_000}
+    peers = dict.fromkeys(["LIBLINEAR", "LIBLINEAR -s 2", "LIBLINEAR -s 2 -e 1e-6"], 152_290)
+    peers["LIBSVM"] = 20_000
     print_table(
         [
             compare_svm(name, count_tokens(descriptions, words).matrix, case_count, peer)

@@ -14,5 +14,10 @@ surgical_cases:
       emergency: emop
       hypertension: preop_htn
       albumin: preop_alb
+      sodium: preop_na
+      creatinine: preop_cr
+      ast: preop_ast
+      platelets: preop_plt
+      ptt: preop_aptt
       mortality: death_inhosp
       icu_admission: icu_days::int > 0

@@ -6,6 +6,10 @@ surgical_fits as (
     {{ surgical_fit('models') }}
 ),
 
+complexity_fits as (
+    {{ complexity_fit('fits') }}
+),
+
 fits as (
     select
         'benchmarks' as subject,
@@ -23,6 +27,14 @@ fits as (
         json_object('step_count', step_count, 'log_likelihood', log_likelihood)::varchar
             as diagnostics
     from surgical_fits
+    union all
+    select
+        'procedures' as subject,
+        method || '/' || outcome_id as fit_id,
+        engine,
+        status,
+        diagnostics
+    from complexity_fits
 )
 
 select

@@ -99,11 +99,8 @@ class Elimination:
 
     def _refit(self, model: Selection) -> Selection:
         shared, own = np.split(model.is_used, [self.design.profiles.shape[1]])
-        design = replace(
-            self.design,
-            profiles=self.design.profiles[:, shared],
-            columns=self.design.columns[:, own],
-        )
+        profiles = self.design.profiles.compress(shared, axis=1)
+        design = DesignMatrix(profiles, self.design.index, self.design.columns.T[own].T)
         prior_sd = self.prior_sd[model.is_used[1:]]
         return replace(
             model, fit=fit_logistic(design, self.events, prior_sd=prior_sd, start=model.fit)

@@ -127,4 +127,4 @@ def _ridge(features: csr_array, targets: Floats, precisions: Floats, penalty: fl
 
     right = (transposed @ (precisions * targets[:, None])).ravel()
     system = LinearOperator((len(right), len(right)), apply, dtype=np.float64)
-    return np.asarray(cg(system, right, rtol=1e-5)[0].reshape(shape))
+    return np.asarray(cg(system, right, rtol=1e-7)[0].reshape(shape))

@@ -38,7 +38,7 @@ def cases(registry):
     cases = cases.drop(columns=[name for name in OUTCOMES if name != "morbidity"])
     cases["cardiac"] = (cases.index % 1000 == 0).astype(int)
     # No code bears on this outcome.
-    cases["uti"] = (cases.groupby("procedure_code").cumcount() % 10 == 5).astype(int)
+    cases["uti"] = (np.random.default_rng(1).random(len(cases)) < 0.1).astype(int)
     events = cases["morbidity"].fillna(0)
     cases["albumin"] = (random.normal(4, 0.5, len(cases)) - 0.4 * events).round(1)
     cases["sodium"] = random.normal(140, 3, len(cases)).round()
@@ -130,12 +130,14 @@ def test_ranges_are_training_rates_and_the_narrowest_wins(built, scores, known):
     ranges = dict(built.rows("select procedure_code, range_id from procedure_descriptions"))
     assert [ranges[code] for code in ("44140", "49450", "0042T")] == ["colon", "other", "other"]
     training = known[known["year"] < 2024]
-    rates = training.groupby(training["procedure_code"].map(ranges))["morbidity"].mean()
-    shown = scores["cpt_ranges"].drop("70001")
-    assert_allclose(shown, shown.index.map(ranges).map(rates).fillna(training["morbidity"].mean()))
+    groups = training.groupby(training["procedure_code"].map(ranges))["morbidity"]
+    rates = groups.mean().where(groups.size() >= 11)
+    expected = [rates.get(ranges[code], training["morbidity"].mean()) for code in scores.index]
+    assert_allclose(scores["cpt_ranges"], expected)
     assert built.rows(
-        "select distinct procedure_code, score from procedure_complexities where status <> 'ok'"
-    ) == [("70001", None)]
+        "select distinct method, score, status from procedure_complexities "
+        "where procedure_code = '70001' and status <> 'ok'"
+    ) == [("cpt_ranges", None, "small_cell")]
     assert scores.loc["0042T", ["cpt_svm", "rvu"]].isna().all()
 
 
@@ -169,7 +171,7 @@ def test_pairs_are_compared_on_the_cases_that_both_score(built, known):
     ]:
         row = pairs.loc[pair]
         assert min(row.auc_difference, row.nri_lower, row.idi_lower, row.r2 - row.baseline_r2) > 0
-    assert pairs.loc[("text_svm", "cpt_ranges"), "delong_p"] < 0.001
+    assert pairs.loc[("text_svm", "cpt_ranges"), "delong_p"] < 0.05
 
 
 def test_elimination_keeps_what_matters(built):

@@ -54,3 +54,15 @@ def test_no_patient_is_published_by_default(built):
     columns = built.rows("select column_name from information_schema.columns")
     assert ("linear_risk",) in columns
     assert not {("case_id",), ("patient_id",)} & {*columns}
+
+
+def test_procedure_names_are_scored_as_text_and_add_to_the_patient(built):
+    areas = dict(
+        built.rows(
+            "select method, auc from complexity_performance "
+            "where outcome_id = 'icu_admission' and split = 'validation'"
+        )
+    )
+    assert not {"cpt_svm", "cpt_ranges", "rvu"} & {*areas}
+    assert areas["text_svm"] > 0.85
+    assert areas["model_with_labs_and_text"] > areas["model_with_labs"] + 0.1

@@ -69,19 +69,40 @@ def test_nsqip_outcomes_follow_their_complication_columns(tmp_path):
     ]
 
 
+def test_nsqip_further_predictors_follow_each_years_columns(tmp_path):
+    old = {"RACE": "Black, Not of Hispanic Origin", "WNDCLAS": "2-Clean/Contaminated",
+           "CHEMO": "No", "RADIO": "Yes", "HXPVD": "No", "RESTPAIN": "No", "Para": "Yes",
+           "PRINR": "1.1"}  # fmt: skip
+    races = ["Native Hawaiian or Other Pacific Islander", "White,Asian", "Unknown/Not Reported"]
+    files = {
+        "puf09.txt": participant_file(CASE_2009 | old),
+        "puf21.txt": participant_file(*(CASE_2021 | {"RACE_NEW": race} for race in races)),
+    }
+    columns = (
+        "race_group, wound_class, chemo_or_radiotherapy, peripheral_vascular_disease, "
+        "neurologic_deficit, albumin, inr"
+    )
+    assert read_files(tmp_path, files).kept("surgical_cases", columns) == [
+        ("asian_or_pacific", *[None] * 6),
+        ("black", "clean_contaminated", True, False, True, 3.9, 1.1),
+        ("other", *[None] * 6),
+        (None,) * 7,
+    ]
+
+
 def test_a_mapping_adds_a_predictor_to_the_nsqip_layout(tmp_path):
     files = {
         "puf09.txt": participant_file(CASE_2009),
         "puf21.txt": participant_file(CASE_2021),
-        "predictors.csv": "predictor_id,type\nalbumin,number\n",
+        "predictors.csv": "predictor_id,type\nserum_albumin,number\n",
         "mapping.yml": """
             surgical_cases:
               - files: "puf*.txt"
                 columns:
-                  albumin: nsqip_value("PRALBUM")
+                  serum_albumin: nsqip_value("PRALBUM")
             """,
     }
-    assert read_files(tmp_path, files).kept("surgical_cases", "age, albumin") == [
+    assert read_files(tmp_path, files).kept("surgical_cases", "age, serum_albumin") == [
         (45, None),
         (90, 3.9),
     ]

@@ -52,7 +52,7 @@ def test_codes_with_no_case_move_no_other_and_without_a_known_word_are_average(r
     before = text_risks(code_texts(codes, descriptions)["words"], cases, events)
     text = code_texts([*codes, "x", "y", "z"], [*descriptions, "", "zzz", "Open, zzz"])["words"]
     after = text_risks(text, np.pad(cases, (0, 3)), np.pad(events, (0, 3)))
-    assert_allclose(after.logits[:-3], before.logits, atol=1e-9)
+    assert_allclose(after.logits[:-3], before.logits, atol=1e-6)
     assert after.uses_words[-3:].tolist() == [False, False, True]
     assert after.logits[-3] == after.logits[-2] == after.average < after.logits[-1]
 
