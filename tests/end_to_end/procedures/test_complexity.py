@@ -186,7 +186,12 @@ def test_elimination_keeps_what_matters(built):
     assert not built.rows("from risk_terms where predictor_id = 'albumin'")
 
 
-def test_a_model_that_drops_the_text_score_reclassifies_nobody(built):
+def test_a_text_score_that_predicts_backwards_is_dropped_and_reclassifies_nobody(built):
+    [(r2,)] = built.rows(
+        "select r2 from complexity_performance "
+        "where outcome_id = 'uti' and method = 'text_svm' and split = 'train'"
+    )
+    assert r2 == pytest.approx(0, abs=1e-9)
     assert built.rows(
         "select is_kept, auc_difference, delong_p, nri, idi "
         "from complexity_comparisons join complexity_predictors using (outcome_id, method) "

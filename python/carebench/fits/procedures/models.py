@@ -1,7 +1,7 @@
 """The paper's logistic models: patient, RVU and range, with or without text score and labs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
@@ -82,9 +82,14 @@ def fit_pair(
     full = elimination.full()
     without_text = elimination.reduce(elimination.without(full, TEXT))
     with_text = elimination.reduce(full)
-    if np.array_equal(with_text.is_used, without_text.is_used):
+    if with_text.coefficients[-1] < 0:
+        # Where codes do not differ, a fold's luck is the others' bad luck. That is no signal.
+        with_text = replace(
+            without_text, dropped=(elimination.tests(with_text)[-1], *without_text.dropped)
+        )
+    elif np.array_equal(with_text.is_used, without_text.is_used):
         # It is one model. Two fits would differ in their last digits, which NRI would count.
-        with_text = Selection(without_text.is_used, without_text.fit, with_text.dropped)
+        with_text = replace(without_text, dropped=with_text.dropped)
     return model(without_text), model(with_text)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from carebench.fits.procedures.codes import Codes
 from carebench.fits.surgical.validation import Row
@@ -72,7 +72,10 @@ def _range_rates(ranges: Indices, case_counts: Floats, event_counts: Floats) -> 
 
 
 def _calibrate(by_code: Floats, by_fold: Floats, tally: Tally) -> Floats | None:
-    """Probabilities, from a logistic regression on the scores that cases got from other folds."""
+    """Probabilities, from a logistic regression on the scores that cases got from other folds.
+
+    Higher is to mean riskier, so a score that predicts backwards gives every code the same risk.
+    """
     is_used = (tally.cases > 0) & ~np.isnan(by_fold)
     scores, trials = by_fold[is_used], tally.cases[is_used]
     centre, scale = scores.mean(), scores.std() or 1.0
@@ -81,4 +84,6 @@ def _calibrate(by_code: Floats, by_fold: Floats, tally: Tally) -> Floats | None:
         intercept, slope = fit_logistic(design, tally.events[is_used], trials=trials).coefficients
     except FitError:
         return None
+    if slope < 0:
+        intercept, slope = logit(tally.events[is_used].sum() / trials.sum()), 0
     return np.asarray(expit(intercept + slope * (by_code - centre) / scale))
