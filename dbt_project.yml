@@ -16,6 +16,8 @@ on-run-end: "{{ carebench.finish_build(results) }}"
 models:
   carebench:
     +materialized: table
+    # Inside another project, names such as `providers` must not replace that project's tables.
+    +schema: "{{ (none if target.profile_name == 'carebench' else 'carebench') | as_native }}"
     staging:
       +materialized: view
     marts:

@@ -8,3 +8,5 @@ carebench:
       threads: 2
       plugins:
         - module: carebench.plugin
+          config:
+            use_work_database: true

@@ -1,7 +1,9 @@
 {# Runs one of the plugin's steps, and stops the build with its message if it refuses. #}
 {% macro call_plugin(step, request) %}
     {% set argument = tojson(request) | replace("'", "''") %}
-    {% set reply = fromjson(run_query("select carebench_" ~ step ~ "('" ~ argument ~ "')")[0][0]) %}
+    {% set has_tables = carebench.input_models() | length > 0 %}
+    {% set query = "select carebench_" ~ step ~ "('" ~ argument ~ "', " ~ has_tables ~ ")" %}
+    {% set reply = fromjson(run_query(query)[0][0]) %}
     {% if 'error' in reply %}
         {% do exceptions.raise_compiler_error(reply.error) %}
     {% endif %}
@@ -11,14 +13,17 @@
 
 {# Checks the settings and records the build. dbt itself accepts any var of any type. #}
 {% macro start_build() %}
-    {% if execute and flags.WHICH in ('run', 'build') %}
+    {% if carebench.is_building() %}
+        {% do carebench.check_host_project() %}
         {% set given = {} %}
         {% for name in carebench.call_plugin('setting_names', none) %}
             {% if var(name, none) is not none %}
                 {% do given.update({name: var(name)}) %}
             {% endif %}
         {% endfor %}
-        {% do given.update(invocation_args_dict.get('vars', {})) %}
+        {% if project_name == 'carebench' %}
+            {% do given.update(invocation_args_dict.get('vars', {})) %}
+        {% endif %}
         {% do carebench.call_plugin('start_build', given) %}
     {% endif %}
 {% endmacro %}
@@ -26,13 +31,12 @@
 
 {# Publishes, but only if this one command built every model on real rows and nothing failed. #}
 {% macro finish_build(results) %}
-    {% if execute and flags.WHICH in ('run', 'build') %}
-        {% set models = graph.nodes.values()
-            | selectattr('package_name', 'eq', 'carebench')
-            | selectattr('resource_type', 'eq', 'model') | list %}
+    {% if carebench.is_building() %}
+        {% set models = carebench.own_models() %}
         {% set built = results | selectattr('status', 'eq', 'success')
             | map(attribute='node.unique_id') | list %}
-        {% if results | rejectattr('status', 'in', ('success', 'pass', 'warn', 'no-op')) | list %}
+        {% if results | selectattr('node.package_name', 'eq', 'carebench')
+            | rejectattr('status', 'in', ('success', 'pass', 'warn', 'no-op')) | list %}
             {% do log('Nothing was published. The last publication is untouched.', info=true) %}
         {% elif invocation_args_dict.get('empty') or invocation_args_dict.get('sample')
             or models | rejectattr('unique_id', 'in', built) | list %}

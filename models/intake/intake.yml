@@ -1,4 +1,6 @@
 models:
+  - name: intake_inputs
+    description: One row for each feed or seed that a host project supplies as a model of its own.
   - name: intake_notices
     description: >
       Reads every feed into the `intake` schema. Its own rows are the messages for the user:

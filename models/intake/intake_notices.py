@@ -1,14 +1,20 @@
 from carebench import demo
 from carebench.folders import Folders
 from carebench.intake.load import load
+from carebench.intake.sheets import table_sheet
 from carebench.settings import Settings
 
 
 def model(dbt, session):
     settings = dbt.ref("stg_settings")
-    folders = Folders.from_environment()
+    inputs = dbt.ref("intake_inputs")
+    connection = session.cursor()
+    given = {
+        feed: table_sheet(name, connection.sql(f"from {relation}").to_arrow_table())
+        for feed, name, relation in inputs.fetchall()
+    }
+    folders = Folders.from_environment(has_tables=bool(given))
     if folders.is_demo:
         demo.write(folders.data)
-    connection = session.cursor()
-    load(connection, folders, Settings.from_relation(settings))
+    load(connection, folders, Settings.from_relation(settings), given)
     return connection.sql("from intake.notices").to_arrow_table()

@@ -7,24 +7,27 @@ from typing import Self
 
 from carebench.errors import BuildError
 
-PROJECT = Path(__file__).parents[2]
+_PACKAGED = Path(__file__).with_name("project")
+PROJECT = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2]
+"""The dbt project: inside the package in a wheel, and around it in a checkout."""
 
 
 @dataclass(frozen=True)
 class Folders:
-    data: Path
-    config: Path
+    data: Path | None
+    """None where tables take the place of files."""
+    config: Path | None
     out: Path
     work: Path
     is_demo: bool = False
 
     @classmethod
-    def from_environment(cls) -> Self:
+    def from_environment(cls, *, has_tables: bool = False) -> Self:
         out = _named("CAREBENCH_OUT") or Path("warehouse").resolve()
         work = (_named("CAREBENCH_WORK") or out) / ".work"
         data = _named("CAREBENCH_DATA")
         config = _named("CAREBENCH_CONFIG")
-        if data is None:
+        if data is None and not has_tables:
             return cls(work / "demo", work / "demo", out, work, is_demo=True)
         return cls(data, config or data, out, work)
 
@@ -48,10 +51,10 @@ class Folders:
 
     def _check_inputs(self) -> None:
         for variable, folder in (("CAREBENCH_DATA", self.data), ("CAREBENCH_CONFIG", self.config)):
-            if not folder.is_dir():
+            if folder and not folder.is_dir():
                 raise BuildError(f"{variable} names {folder}, which is not a folder.")
         for folder in (self.out, self.work):
-            if folder.is_relative_to(self.data):
+            if self.data and folder.is_relative_to(self.data):
                 raise BuildError(
                     f"{folder} is inside the data folder, which a build never writes to. "
                     "Set CAREBENCH_OUT to a folder outside it."

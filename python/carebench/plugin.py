@@ -10,16 +10,18 @@ from typing import Any, override
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.adapters.events.logging import AdapterLogger
 from dbt_common.exceptions import DbtRuntimeError
-from duckdb.sqltypes import VARCHAR
+from duckdb.sqltypes import BOOLEAN, VARCHAR
 
 from carebench.errors import BuildError
 from carebench.folders import Folders
 from carebench.publish import destination
+from carebench.publish.completion import complete, copy_to_server
 from carebench.publish.marts import Mart, publish
+from carebench.publish.postgres import Server
 from carebench.publish.summary import summarise
 from carebench.settings import Settings
 from carebench.sql import OFFLINE, Connection
-from carebench.work import check_work_database, record_build
+from carebench.work import check_schemas, check_work_database, record_build
 
 
 class DbtLog(logging.Handler):
@@ -37,28 +39,33 @@ class Plugin(BasePlugin):  # type: ignore[misc]
         # dbt runs models side by side, and BLAS threads that wait for a busy core slow a fit
         # several times over. NumPy reads this when a model first imports it.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # Another project's profile leaves this out, and its database stays as it set it up.
+        self.uses_work_database = plugin_config.get("use_work_database", False)
         logger = logging.getLogger("carebench")
         logger.handlers = [DbtLog()]
         logger.setLevel(logging.INFO)
         logger.propagate = False
 
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
+        if not self.uses_work_database:
+            return
         config.update(OFFLINE)
         try:
-            self.folders = Folders.from_environment()
-            self.folders.prepare()
-            check_work_database(self.folders.database, config)
+            folders = Folders.from_environment()
+            folders.prepare()
+            check_work_database(folders.database, config)
         except BuildError as error:
             raise DbtRuntimeError(str(error)) from None
-        creds.path = str(self.folders.database)
+        creds.path = str(folders.database)
 
     def configure_connection(self, conn: Connection) -> None:
-        conn.execute("set global timezone = 'UTC'")
+        if self.uses_work_database:
+            conn.execute("set global timezone = 'UTC'")
         for step in (setting_names, start_build, finish_build, complete_publication):
             conn.create_function(
                 f"carebench_{step.__name__}",
-                _as_sql_function(partial(step, conn, self.folders)),
-                [VARCHAR],
+                _as_sql_function(partial(step, conn)),
+                [VARCHAR, BOOLEAN],
                 VARCHAR,
                 side_effects=True,
             )
@@ -70,29 +77,33 @@ def setting_names(connection: Connection, folders: Folders, request: None) -> li
 
 def start_build(connection: Connection, folders: Folders, given: dict[str, Any]) -> None:
     settings = Settings.from_vars(given)
+    folders.prepare()
     destination.check(folders.out)
+    if server := Server.from_environment():
+        server.check(is_demo=folders.is_demo)
     with connection.cursor() as cursor:
+        check_schemas(cursor)
         record_build(cursor, settings, is_demo=folders.is_demo)
 
 
 def finish_build(connection: Connection, folders: Folders, marts: list[dict[str, Any]]) -> str:
     with connection.cursor() as cursor:
         published = publish(cursor, [Mart(**mart) for mart in marts], folders.out)
-        return summarise(cursor, folders, published)
+        summary = summarise(cursor, folders, published)
+    return "\n  ".join([summary, *copy_to_server(folders.out)])
 
 
 def complete_publication(connection: Connection, folders: Folders, request: None) -> str:
-    with destination.lock(folders.out):
-        destination.move_into_place(folders.out)
-    return f"Published the finished build in {folders.out}"
+    return complete(folders.out)
 
 
-def _as_sql_function(step: Callable[[Any], object]) -> Callable[[str], str]:
+def _as_sql_function(step: Callable[[Folders, Any], object]) -> Callable[[str, bool], str]:
     """JSON in, JSON out. An error travels as a value, so that dbt shows it with no traceback."""
 
-    def call(request: str) -> str:
+    def call(request: str, has_tables: bool) -> str:
         try:
-            return json.dumps({"result": step(json.loads(request))})
+            folders = Folders.from_environment(has_tables=has_tables)
+            return json.dumps({"result": step(folders, json.loads(request))})
         except BuildError as error:
             return json.dumps({"error": str(error)})
 

@@ -35,13 +35,13 @@ def _feed_section(feed: Feed) -> Iterator[str]:
     yield "\n| Column | Values | Meaning |\n| --- | --- | --- |"
     for name, column in feed.columns.items():
         label = f"**`{name}`**" if column.required else f"`{name}`"
-        yield _row(label, _values(column), column.description)
+        yield _row(label, allowed_values(column), column.description)
     if feed.rules:
         yield "\n| Rule | The row is | When |\n| --- | --- | --- |"
         yield from (_row(f"`{rule.rule}`", rule.action, rule.description) for rule in feed.rules)
 
 
-def _values(column: Column) -> str:
+def allowed_values(column: Column) -> str:
     if column.levels:
         return ", ".join(f"`{level}`" for level in column.levels)
     limits = (("from", column.minimum), ("up to", column.maximum))

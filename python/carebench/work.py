@@ -32,6 +32,19 @@ def check_work_database(path: Path, config: dict[str, Any]) -> None:
                 file.unlink()
 
 
+def check_schemas(connection: Connection) -> None:
+    """In another project's database, refuse to replace a schema that no build has made."""
+    tables = connection.sql(
+        "select table_schema, table_name from information_schema.tables "
+        "where table_catalog = current_database() and table_schema in ('build', 'intake', 'feeds')"
+    ).fetchall()
+    if tables and not {("build", "run"), ("build", "settings")} <= {*tables}:
+        raise BuildError(
+            f"This database has a schema called {min(tables)[0]}, which a build would replace. "
+            "Rename it: carebench keeps build, intake and feeds for itself."
+        )
+
+
 def record_build(connection: Connection, settings: Settings, *, is_demo: bool) -> None:
     """Create `build.settings` and `build.run`, each with one row."""
     connection.execute("create schema if not exists build")
@@ -39,7 +52,7 @@ def record_build(connection: Connection, settings: Settings, *, is_demo: bool) -
     connection.execute(
         """
         create or replace table build.run as select
-            ? as build_id, now()::timestamp as built_at, ? as version,
+            ? as build_id, now() at time zone 'UTC' as built_at, ? as version,
             ?::bigint as format_version, ? as libraries, ? as is_demo, ? as settings
         """,
         [

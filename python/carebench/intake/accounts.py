@@ -56,21 +56,28 @@ def write_accounts(connection: Connection, feeds: Sequence[Feed]) -> None:
 
 def describe(connection: Connection) -> Iterator[str]:
     """The accounts and warnings, as lines for the console."""
-    files = connection.sql("""
+    yield from describe_counts(connection)
+    unused = connection.sql(f"select file_name from intake.issues where feed = '{NO_FEED}'")
+    for (file_name,) in sorted(unused.fetchall()):
+        yield f"  Not used: {file_name}. No feed's name, known layout or mapping takes it."
+    warnings = connection.sql("select message from intake.notices where level = 'warning'")
+    yield from (f"  Warning: {message}" for (message,) in warnings.fetchall())
+
+
+def describe_counts(connection: Connection, only_feed: str | None = None) -> Iterator[str]:
+    files = connection.execute(
+        """
         select feed, file_name, read_count, kept_count, skipped_count, rejected_count
-        from intake.file_counts order by feed, file_name
-    """).fetchall()
+        from intake.file_counts where feed = coalesce(?, feed) order by feed, file_name
+    """,
+        [only_feed],
+    ).fetchall()
     for feed, file_name, read, kept, skipped, rejected in files:
         yield (
             f"  {feed} <- {file_name}: {read:,} read = "
             f"{kept:,} kept + {skipped:,} skipped + {rejected:,} rejected"
         )
         yield from (f"      {line}" for line in describe_issues(connection, feed, file_name))
-    unused = connection.sql(f"select file_name from intake.issues where feed = '{NO_FEED}'")
-    for (file_name,) in sorted(unused.fetchall()):
-        yield f"  Not used: {file_name}. No feed's name, known layout or mapping takes it."
-    warnings = connection.sql("select message from intake.notices where level = 'warning'")
-    yield from (f"  Warning: {message}" for (message,) in warnings.fetchall())
 
 
 def describe_issues(connection: Connection, feed: str, file_name: str) -> Iterator[str]:
@@ -81,3 +88,28 @@ def describe_issues(connection: Connection, feed: str, file_name: str) -> Iterat
     ).fetchall()
     for action, rule, column, count in issues:
         yield f"{count:,} {action}: {rule.replace('_', ' ')}" + (f" ({column})" if column else "")
+
+
+def describe_losses(connection: Connection) -> Iterator[str]:
+    """The rows that were rejected and the values that were blanked."""
+    files = connection.sql("select feed, file_name from intake.file_counts order by all")
+    for feed, file_name in files.fetchall():
+        for line in describe_issues(connection, feed, file_name):
+            if " skipped: " not in line:
+                yield f"{file_name}: {line}"
+
+
+def describe_rejections(connection: Connection, limit: int = 10) -> Iterator[str]:
+    """Where the first rejected rows of each file and rule are."""
+    feeds = connection.sql("select distinct feed from intake.issues where action = 'rejected'")
+    for (feed,) in sorted(feeds.fetchall()):
+        places = connection.sql(
+            f"select _file, _rule, min(_line, {limit}), count(*) from intake.{feed} "
+            "where _action = 'rejected' group by all order by all"
+        )
+        for file_name, rule, lines, count in places.fetchall():
+            yield (
+                f"  Rejected in {file_name}, {rule.replace('_', ' ')}: "
+                f"line{'s' * (count > 1)} {', '.join(map(str, lines))}"
+                + (f" and {count - limit:,} more" if count > limit else "")
+            )

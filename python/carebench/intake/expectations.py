@@ -132,7 +132,7 @@ def _row_checks(connection: Connection, feed: Feed, settings: Settings) -> Itera
         0,
         limit,
         f"{rejected:,} of {read:,} {feed.name} rows were rejected, and {allowance}.{causes}\n"
-        f"To find them, query the work database: select _file, _line, _rule, _column "
+        f"After a build, the work database has them: select _file, _line, _rule, _column "
         f"from intake.{feed.name} where _action = 'rejected'",
     )
     blanked = connection.execute(

@@ -43,6 +43,11 @@ class FileLoader:
                 entry = BY_HEADER.model_copy(update={"fallback": is_shipped})
                 self._load(sheet, sha256(data).hexdigest(), feed, entry, is_shipped=is_shipped)
 
+    def load_table(self, feed: Feed, sheet: Sheet) -> None:
+        """Load a DataFrame or a dbt model, which has the feed's own column names."""
+        with self._reporting(sheet.name):
+            self._load(sheet, None, feed, BY_HEADER)
+
     def load_data(self, router: Router, paths: Mapping[str, Path]) -> None:
         """Load the data folder's files, given by their names within it."""
         queried: dict[str, list[Hashed]] = defaultdict(list)
@@ -122,7 +127,13 @@ class FileLoader:
         return replace(result, has_semicolons=semicolons)
 
     def _load(
-        self, sheet: Sheet, digest: str, feed: Feed, entry: Entry, *, is_shipped: bool = False
+        self,
+        sheet: Sheet,
+        digest: str | None,
+        feed: Feed,
+        entry: Entry,
+        *,
+        is_shipped: bool = False,
     ) -> None:
         mapped = map_columns(self.sandbox, sheet, feed, entry)
         columns = dict.fromkeys(mapped.cells, ATTRIBUTE) | feed.columns

@@ -1,7 +1,7 @@
 """Runs intake from start to end: seeds, then data files, then row rules, then the accounts."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from carebench.errors import BuildError
@@ -16,18 +16,26 @@ from carebench.intake.marking import mark_rows
 from carebench.intake.readers import is_clutter, is_readable
 from carebench.intake.routing import Router
 from carebench.intake.sandbox import open_sandbox
+from carebench.intake.sheets import Sheet
 from carebench.settings import Settings
 from carebench.sql import Connection
 
+NO_FEED_FOUND = "Found no feed"
 
-def load(connection: Connection, folders: Folders, settings: Settings) -> None:
-    """Fill the `intake` and `feeds` schemas. What should stop the build is in `intake.notices`."""
+
+def load(
+    connection: Connection, folders: Folders, settings: Settings, given: Mapping[str, Sheet] = {}
+) -> None:
+    """Fill the `intake` and `feeds` schemas. What should stop the build is in `intake.notices`.
+
+    `given` holds tables to read beside the files, by the name of their feed or seed.
+    """
     tables.reset(connection)
     settings.store(connection, "intake.settings")
     with open_sandbox(folders.work / "sandbox") as sandbox:
         loader = FileLoader(connection, sandbox)
         try:
-            _load_all(loader, folders, settings)
+            _load_all(loader, folders, settings, given)
         except BuildError as error:
             loader.problems.append(str(error))
     connection.execute(
@@ -44,27 +52,37 @@ def loaded_feeds(connection: Connection) -> list[Feed]:
     return [Feed.model_validate_json(declaration) for (declaration,) in stored]
 
 
-def _load_all(loader: FileLoader, folders: Folders, settings: Settings) -> None:
+def _load_all(
+    loader: FileLoader, folders: Folders, settings: Settings, given: Mapping[str, Sheet]
+) -> None:
     connection = loader.connection
+    known = [feed.name for feed in declared_feeds()]
+    for name in sorted(given.keys() - known):
+        raise BuildError(f"{name} is not a feed or seed. Use: {', '.join(known)}.")
+    config = sorted(folders.config.iterdir()) if folders.config else []
     seeds = [feed for feed in declared_feeds() if feed.kind == "seed"]
-    seed_files = {seed.name: _seed_files(folders.config, seed) for seed in seeds}
+    seed_files = {seed.name: _seed_files(config, seed) for seed in seeds}
     for seed in seeds:
         tables.create(connection, seed)
         loader.load_seed(seed, PROJECT / "seeds" / f"{seed.name}.csv", is_shipped=True)
         for path in seed_files[seed.name]:
             loader.load_seed(seed, path, is_shipped=False)
+        if seed.name in given:
+            loader.load_table(seed, given[seed.name])
         _mark(connection, seed, precedence=[])
 
     feeds = [_seeded(connection, feed) for feed in declared_feeds() if feed.kind != "seed"]
-    router = Router(feeds, user_mappings(folders.config, feeds), shipped_mappings(feeds))
+    router = Router(feeds, user_mappings(config, feeds), shipped_mappings(feeds))
     for feed in feeds:
         tables.create(connection, feed)
+        if feed.name in given:
+            loader.load_table(feed, given[feed.name])
     settings_files = {path for paths in seed_files.values() for path in paths}
-    settings_files |= set(filter(is_mapping_file, folders.config.iterdir()))
-    paths = _data_files(folders.data, settings_files)
+    settings_files |= set(filter(is_mapping_file, config))
+    paths = data_files(folders.data, settings_files)
     before = _stamps(paths)
     loader.load_data(router, paths)
-    if changed := before ^ _stamps(_data_files(folders.data, settings_files)):
+    if changed := before ^ _stamps(data_files(folders.data, settings_files)):
         names = ", ".join(sorted({name for name, *_ in changed}))
         raise BuildError(
             f"{names} changed while the folder was read. Build again once it is still."
@@ -94,15 +112,17 @@ def _seeded(connection: Connection, feed: Feed) -> Feed:
     return feed.model_copy(update={"columns": columns})
 
 
-def _seed_files(config: Path, seed: Feed) -> list[Path]:
+def _seed_files(config: Sequence[Path], seed: Feed) -> list[Path]:
     return sorted(
         path
-        for path in config.iterdir()
+        for path in config
         if is_readable(path.name) and snake(path.name.partition(".")[0]) == seed.name
     )
 
 
-def _data_files(data: Path, excluded: set[Path]) -> dict[str, Path]:
+def data_files(data: Path | None, excluded: set[Path]) -> dict[str, Path]:
+    if data is None:
+        return {}
     paths = {
         path.relative_to(data).as_posix(): path
         for path in data.rglob("*", recurse_symlinks=True)
@@ -127,15 +147,17 @@ def _has_rows(connection: Connection, table: str) -> bool:
     return bool(connection.sql(f"select 1 from {table} limit 1").fetchall())
 
 
-def _check_some_feed_was_found(connection: Connection, feeds: Sequence[Feed], data: Path) -> None:
+def _check_some_feed_was_found(
+    connection: Connection, feeds: Sequence[Feed], data: Path | None
+) -> None:
     files = connection.sql("select feed, file_name from intake.files").fetchall()
     names = [feed.name for feed in feeds]
     if not any(feed in names for feed, _ in files):
         unused = [name for feed, name in files if feed == NO_FEED]
         found = f"No feed takes {', '.join(unused[:10])}" if unused else "It has no data file"
         raise BuildError(
-            f"Found no feed in {data}. {found}. Start a file's name with one of "
-            f"{', '.join(names)}, or describe its layout in mapping.yml."
+            f"{NO_FEED_FOUND} in {data or 'the tables given'}. {found}. Start a file's name "
+            f"with one of {', '.join(names)}, or describe its layout in mapping.yml."
         )
 
 

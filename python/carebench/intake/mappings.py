@@ -74,8 +74,9 @@ def shipped_mappings(feeds: Sequence[Feed]) -> dict[str, list[Entry]]:
     return _read(sorted(Path(__file__).with_name("layouts").glob("*.yml")), feeds)
 
 
-def user_mappings(config: Path, feeds: Sequence[Feed]) -> dict[str, list[Entry]]:
-    return _read(sorted(filter(is_mapping_file, config.iterdir())), feeds)
+def user_mappings(config: Sequence[Path], feeds: Sequence[Feed]) -> dict[str, list[Entry]]:
+    """The entries in any mapping file among the config folder's files, by feed."""
+    return _read(sorted(filter(is_mapping_file, config)), feeds)
 
 
 def is_mapping_file(path: Path) -> bool:

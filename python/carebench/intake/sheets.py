@@ -80,7 +80,7 @@ def with_empty_batch(reader: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
 def header_score(cells: Sequence[str | None], vocabulary: Set[str]) -> tuple[int, int]:
     """The header is the first row with the most known names and then the most filled cells."""
     names = {loose(cell) for cell in cells if cell}
-    return len(names & vocabulary), len(names)
+    return sum(name in vocabulary for name in names), len(names)
 
 
 def _tidy(batch: pa.RecordBatch, wanted: Mapping[str, int]) -> pa.Table:

@@ -65,8 +65,8 @@ def move_into_place(out: Path) -> None:
             raise BuildError(
                 f"Could not replace {target if source.is_relative_to(finished) else source}: "
                 f"{error.strerror}. The last publication is untouched, and the new one is kept. "
-                "Close the program that has it open, then run: "
-                "dbt run-operation complete_publication"
+                "Close the program that has it open, then run `carebench publish` or "
+                "`dbt run-operation complete_publication`."
             ) from None
     shutil.rmtree(finished, ignore_errors=True)
 

@@ -9,9 +9,10 @@ from carebench.sql import Connection
 
 def summarise(connection: Connection, folders: Folders, marts: list[Mart]) -> str:
     source = (
-        "DEMO DATA: every figure is simulated. Set CAREBENCH_DATA to read your own files."
+        "DEMO DATA: every figure is simulated. To read your own files, set CAREBENCH_DATA "
+        "or run `carebench build DATA`."
         if folders.is_demo
-        else f"Read from {folders.data}"
+        else f"Read from {folders.data or 'dbt models'}"
     )
     return "\n".join(
         [
