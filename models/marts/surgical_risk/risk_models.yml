@@ -48,6 +48,23 @@ models:
     data_tests:
       - unique_key: {arguments: {columns: [model_id, outcome_id, term]}}
 
+  - name: risk_predictors
+    description: >
+      One row for each predictor, as the `predictors` seed stood for this build. It says how a new
+      patient's values are read.
+    columns:
+      - {name: predictor_id, data_type: varchar, description: "The column of `surgical_cases`."}
+      - {name: predictor_name, data_type: varchar, description: "The name to show, if it has one."}
+      - {name: type, data_type: varchar, description: "`number`, `integer`, `yes_no` or `category`."}
+      - {name: levels, data_type: varchar, description: "A category's levels, separated by `|`."}
+      - {name: spellings, data_type: varchar, description: "Other spellings of the levels, such as `f=female|m=male`."}
+      - {name: breaks, data_type: varchar, description: "Where a number's classes start, separated by `|`."}
+      - {name: minimum, data_type: double, description: "The smallest valid value, if there is one."}
+      - {name: maximum, data_type: double, description: "The largest valid value, if there is one."}
+      - {name: model_id, data_type: varchar, description: "The models that have it, separated by `|`."}
+    data_tests:
+      - unique_key: {arguments: {columns: [predictor_id]}}
+
   - name: risk_terms
     description: >
       One row for each model and each class of each predictor, or for the predictor if it enters as

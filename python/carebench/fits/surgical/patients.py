@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -22,6 +23,13 @@ class PatientTerms:
     imputation: Imputation
     missing_patterns: list[Mask]
     matrix: Floats
+
+    @classmethod
+    def of(cls, statuses: dict[Term, str], imputation: Imputation, profile_values: Floats) -> Self:
+        terms = [term for term, status in statuses.items() if status == "ok"]
+        matrix = expand(profile_values, terms)
+        patterns = [pattern for pattern, _ in missing_patterns(np.isnan(matrix))]
+        return cls(statuses, terms, imputation, patterns, imputation.fill(matrix))
 
     def design(self, profiles: Indices, columns: Floats) -> DesignMatrix:
         return DesignMatrix.of_profiles(self.matrix, profiles, columns)
@@ -47,9 +55,7 @@ def learn_patient_terms(
     terms = [term for term, status in statuses.items() if status == "ok"]
     is_indicator = np.array([not term.is_linear for term in terms], dtype=bool)
     imputation = fit_imputation(expand(values, terms), counts, is_indicator)
-    matrix = expand(cases.profile_values, terms)
-    patterns = [pattern for pattern, _ in missing_patterns(np.isnan(matrix))]
-    return PatientTerms(statuses, terms, imputation, patterns, imputation.fill(matrix))
+    return PatientTerms.of(statuses, imputation, cases.profile_values)
 
 
 def _status(term: Term, values: Floats, counts: Floats) -> str:

@@ -1,0 +1,121 @@
+"""Functions for notebooks: DataFrames in and out, through the build's own intake, SQL and fits.
+
+In each, a further keyword is another feed or a seed if it is a DataFrame, and otherwise a setting.
+Input that would stop a build raises `BuildError`, and what a build would warn of is a warning.
+"""
+
+import warnings
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from carebench.errors import BuildError as BuildError
+from carebench.intake.accounts import describe_losses
+from carebench.intake.declarations import loose
+from carebench.memory.frames import Marts as Marts
+from carebench.memory.frames import to_frame, to_sheet, to_table, with_named_index
+from carebench.memory.project import subject_marts
+from carebench.memory.published import read_published
+from carebench.memory.risks import MODEL_MARTS, check_model, read_patients, score_patients
+from carebench.memory.warehouse import Warehouse, open_warehouse
+from carebench.settings import Settings
+
+type Folder = str | PathLike[str]
+
+
+def benchmarks(
+    provider_measures: pd.DataFrame,
+    *,
+    direction: Literal["higher", "lower"] | None = None,
+    **more: Any,
+) -> Marts:
+    """Paddock's six benchmarks of top performance, with each provider's estimate and verdicts.
+
+    `provider_measures` has `provider_id`, `measure_id`, `denominator`, and `numerator` or
+    `percent`. `direction` says which way is better for all of its measures, and then one measure
+    needs no `measure_id`. CMS's measures need no direction; for a mixture, pass `measures`.
+
+    >>> benchmarks(deaths, direction="lower", benchmark_percentiles=[75, 90]).provider_benchmarks
+    """
+    if direction:
+        if "measures" in more:
+            raise BuildError("Give `direction` or `measures`, not both.")
+        provider_measures = _with_column(provider_measures, "measure_id", "measure")
+        ids = provider_measures[_column(provider_measures, "measure_id")].dropna().unique()
+        more["measures"] = pd.DataFrame({"measure_id": ids, "direction": direction})
+    return _build("benchmarks", {"provider_measures": provider_measures}, more)
+
+
+def risk_model(surgical_cases: pd.DataFrame, **more: Any) -> Marts:
+    """Bilimoria's universal risk model for each outcome, its validation and hospitals' results.
+
+    `surgical_cases` has `procedure_code`, and any predictors and outcomes. With no `case_id`,
+    the index is the id. Pass the result to `predict_risk`.
+
+    >>> risk_model(cases).risk_performance
+    """
+    return _build("surgical_risk", {"surgical_cases": _with_case_ids(surgical_cases)}, more)
+
+
+def predict_risk(model: Marts | Folder, patients: pd.DataFrame) -> pd.DataFrame:
+    """Each patient's risk of each outcome, with no refit.
+
+    `model` is what `risk_model` returned, or a build's output folder. `patients` has
+    `procedure_code` and any predictors. Those that are missing are imputed, and listed.
+
+    >>> predict_risk("warehouse", pd.DataFrame({"procedure_code": ["44140"], "age": [71]}))
+    """
+    marts = (
+        {name: to_table(model[name]) for name in MODEL_MARTS if name in model}
+        if isinstance(model, Marts)
+        else read_published(Path(model), MODEL_MARTS)
+    )
+    check_model(marts)
+    with open_warehouse(Settings()) as warehouse:
+        read_patients(warehouse, marts, to_sheet("patients", _with_case_ids(patients)))
+        _validate(warehouse)
+        return to_frame(score_patients(warehouse, marts))
+
+
+def read_marts(folder: Folder = "warehouse") -> Marts:
+    """Every mart that a build published in its output folder."""
+    return Marts({name: to_frame(rows) for name, rows in read_published(Path(folder)).items()})
+
+
+def _build(subject: str, frames: dict[str, pd.DataFrame], more: dict[str, Any]) -> Marts:
+    frames |= {name: value for name, value in more.items() if isinstance(value, pd.DataFrame)}
+    settings = Settings.from_vars({name: more[name] for name in more.keys() - frames.keys()})
+    names = [
+        name
+        for folder in (subject, "data_quality")
+        for name, is_patient_level in subject_marts(folder).items()
+        if settings.publish_patient_level or not is_patient_level
+    ]
+    # As in a build: BLAS threads that wait for a busy core slow a fit several times over.
+    with open_warehouse(settings) as warehouse, threadpool_limits(1, "blas"):
+        warehouse.read(None, given={name: to_sheet(name, frame) for name, frame in frames.items()})
+        _validate(warehouse)
+        return Marts({name: to_frame(warehouse.relation(name).to_arrow_table()) for name in names})
+
+
+def _validate(warehouse: Warehouse) -> None:
+    warehouse.validate()
+    for message in (*describe_losses(warehouse.connection), *warehouse.notices("warning")):
+        warnings.warn(message, skip_file_prefixes=(str(Path(__file__).parent),))
+
+
+def _with_case_ids(cases: pd.DataFrame) -> pd.DataFrame:
+    return _with_column(cases, "case_id", cases.index.to_flat_index().astype(str))
+
+
+def _with_column(frame: pd.DataFrame, name: str, default: Any) -> pd.DataFrame:
+    """The frame, with this column if it has none."""
+    frame = with_named_index(frame)
+    return frame if _column(frame, name) else frame.assign(**{name: default})
+
+
+def _column(frame: pd.DataFrame, name: str) -> Any:
+    return next((label for label in frame.columns if loose(str(label)) == loose(name)), None)

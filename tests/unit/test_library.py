@@ -1,0 +1,59 @@
+"""The functions for notebooks. `test_package` compares their marts with a build's."""
+
+import pandas as pd
+import pytest
+
+import carebench
+from support.reference import shared
+
+
+@pytest.fixture
+def deaths():
+    hospitals = pd.read_csv(shared("data/bugs-surgical/surgical.csv"))
+    names = {"hospital": "Provider ID", "deaths": "numerator", "operations": "denominator"}
+    return (
+        hospitals.rename(columns=names).groupby("Provider ID")[["numerator", "denominator"]].sum()
+    )
+
+
+def test_benchmarks_of_a_grouped_frame_agree_with_jags(deaths):
+    given = deaths.copy()
+    marts = carebench.benchmarks(deaths, direction="lower", benchmark_percentiles=75)
+    expected = pd.read_csv(shared("expected/bugs-surgical.provider_estimates.csv"))
+    estimates = marts.provider_estimates.set_index("provider_id").posterior_mean
+    assert estimates[expected.provider_id].tolist() == pytest.approx(
+        expected.posterior_mean.tolist(), abs=5e-4
+    )
+    assert set(marts.provider_benchmarks.percentile) == {75}
+    assert "provider_estimates: 12 rows" in repr(marts)
+    pd.testing.assert_frame_equal(deaths, given)
+
+
+def test_bad_rows_stop_it_or_are_warned_of():
+    rows = pd.DataFrame(
+        {
+            "provider_id": [1, "01", 2.5, None],
+            "measure_id": pd.Categorical(["SEP_1"] * 4),
+            "numerator": [1, 2.0, 7.5, 1],
+            "denominator": pd.array([10] * 4, "Int64"),
+        }
+    )
+    with pytest.raises(carebench.BuildError, match="2 of 4 provider_measures rows were rejected"):
+        carebench.benchmarks(rows)
+    with pytest.warns(UserWarning, match="1 rejected: (not a whole number|missing value)"):
+        marts = carebench.benchmarks(rows, max_rejected_rate=0.5)
+    assert sorted(marts.provider_estimates.provider_id) == ["01", "1"]
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({}, "no column measure_id"),
+        ({"direction": "lower", "percentiles": [90]}, "no setting called percentiles"),
+        ({"direction": "lower", "hospitals": pd.DataFrame()}, "hospitals is not a feed or seed"),
+        ({"direction": "lower", "measures": pd.DataFrame()}, "not both"),
+    ],
+)
+def test_a_wrong_call_says_what_is_wrong(deaths, keywords, message):
+    with pytest.raises(carebench.BuildError, match=message):
+        carebench.benchmarks(deaths, **keywords)
