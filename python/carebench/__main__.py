@@ -1,0 +1,3 @@
+from carebench.cli import main
+
+raise SystemExit(main())

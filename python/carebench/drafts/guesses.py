@@ -1,0 +1,73 @@
+"""Guesses from a header alone which feeds a file could serve, and with which columns."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import override
+
+import yaml
+
+from carebench.intake.declarations import Feed, declared_feeds, loose
+
+_TYPE_SUFFIX = re.compile(r"\s+(varchar|char|int|integer|float|text)(\(\d+\))?$", re.IGNORECASE)
+
+
+class Vocabulary(frozenset[str]):
+    """Column names and their aliases, by which the header row is told from the data."""
+
+    @override
+    def __contains__(self, name: object) -> bool:
+        is_alias = any(re.fullmatch(pattern, str(name)) for pattern in _aliases().values())
+        return is_alias or super().__contains__(name)
+
+
+@dataclass(frozen=True)
+class Guess:
+    feed: Feed
+    headers: dict[str, str]
+    """The header that each of the feed's columns seems to have."""
+
+    @property
+    def lacking(self) -> list[str]:
+        return self.feed.lacking({*self.headers})
+
+    @property
+    def fit(self) -> tuple[int, int]:
+        """More required columns found and fewer lacking is better, then more of any kind."""
+        return len(self.feed.lacking(set())) - 2 * len(self.lacking), len(self.headers)
+
+
+def guess_feeds(header: Sequence[str], columns: Mapping[str, Sequence[str]]) -> list[Guess]:
+    """The likeliest feed of facts, and each lookup for which the file has more than a key.
+
+    `columns` holds each feed's column names, with those that seeds add.
+    """
+    guesses = [Guess(feed, _find(header, columns[feed.name])) for feed in declared_feeds()]
+    guesses = [guess for guess in guesses if guess.lacking != guess.feed.lacking(set())]
+    facts = [guess for guess in guesses if guess.feed.kind == "facts"]
+    lookups = [
+        guess
+        for guess in guesses
+        if guess.feed.kind == "lookup" and not guess.lacking and len(guess.headers) > 1
+    ]
+    return sorted(facts, key=lambda guess: guess.fit, reverse=True)[:1] + lookups
+
+
+def _find(header: Sequence[str], names: Sequence[str]) -> dict[str, str]:
+    """A column's own name, else its alias. Where several headers fit, none is chosen."""
+    plain = {cell: loose(_TYPE_SUFFIX.sub("", cell)) for cell in header if loose(cell)}
+    found = {}
+    for name in names:
+        for pattern in filter(None, (re.escape(loose(name)), _aliases().get(name))):
+            cells = [cell for cell in plain if re.fullmatch(pattern, plain[cell])]
+            if len(cells) == 1:
+                found[name] = cells[0]
+                break
+    return found
+
+
+@cache
+def _aliases() -> dict[str, str]:
+    return dict(yaml.safe_load(Path(__file__).with_name("aliases.yml").read_bytes()))

@@ -1,0 +1,151 @@
+"""Scoring new patients with a published model: `predict_risk` and `carebench risk`."""
+
+import csv
+import io
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+import carebench
+from carebench.cli import main
+from carebench.demo.surgical_registry import simulate_registry
+from support.files import write_files
+
+FORMULA = '=HYPERLINK("x"), open'
+
+
+@pytest.fixture(scope="module")
+def cases():
+    """No case is on a ventilator, and `frailty` is a predictor of the user's own."""
+    cases = simulate_registry(case_count=9000, code_count=40).surgical_cases.to_pandas()
+    random = np.random.default_rng(7)
+    return cases.assign(
+        ventilator="no",
+        frailty=random.choice(["fit", "F", None], len(cases)),
+        procedure_description=FORMULA,
+    )
+
+
+@pytest.fixture(scope="module")
+def model(cases):
+    frailty = {"predictor_id": "frailty", "type": "category", "levels": "fit|frail"}
+    predictors = pd.DataFrame([frailty | {"spellings": "f=frail"}])
+    return carebench.risk_model(cases, predictors=predictors, publish_patient_level=True)
+
+
+@pytest.fixture(scope="module")
+def published(model, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("out")
+    with duckdb.connect(folder / "marts.duckdb") as connection:
+        for name, mart in model.items():
+            connection.from_df(mart).create(name)
+        connection.execute("update builds set is_demo = true")
+    return folder
+
+
+@pytest.fixture
+def risk(published, capsys):
+    def run(*words):
+        code = main(["risk", "--marts", str(published), *map(str, words)])
+        return code, *capsys.readouterr()
+
+    return run
+
+
+def test_the_builds_own_cases_get_the_builds_risks(cases, model):
+    some = cases.sample(300, random_state=1)
+    risks = carebench.predict_risk(model, some)
+    universal = model.case_risks.assign(model_id="universal")
+    expected = pd.concat([universal, model.case_group_risks]).query("case_id in @some.case_id")
+    both = expected.merge(risks, on=["case_id", "model_id", "outcome_id"], suffixes=("", "_new"))
+    assert len(both) == len(expected) == len(risks)
+    assert set(both.model_id) == {"universal", "colectomy"}
+    assert both.imputed_predictors.notna().any()
+    for name in ("risk", "risk_sas2", "risk_sas3"):
+        np.testing.assert_allclose(both[f"{name}_new"], both[name], rtol=1e-9)
+
+
+def test_a_new_code_with_nothing_known_has_the_mean_of_every_term(model, published):
+    risks = carebench.predict_risk(published, pd.DataFrame({"procedure_code": ["NEW"]}, ["p"]))
+    row = risks.set_index("outcome_id").loc["morbidity"]
+    own = "model_id == 'universal' and outcome_id == 'morbidity'"
+    values = model.risk_terms.query("model_id == 'universal'").set_index("term")["mean"].dropna()
+    values["intercept"] = 1
+    values["linear_risk"] = model.risk_models.query(own).new_procedure_linear_risk.item()
+    assert row.risk == pytest.approx(
+        expit(model.risk_coefficients.query(own).set_index("term").estimate @ values)
+    )
+    assert (row.case_id, row.basis) == ("p", "unknown_code")
+    assert row[["mean_risk", "risk_sas2", "risk_sas3"]].isna().all()
+
+
+def test_one_patient_is_shown_with_every_caveat(risk, model):
+    code, output, _ = risk("procedure_code=44140", "Age=71", "frailty=f", "ventilator=yes")
+    patient = {"procedure_code": "44140", "age": 71, "frailty": "frail", "ventilator": True}
+    expected = carebench.predict_risk(model, pd.DataFrame([patient]))
+    morbidity = expected.query("model_id == 'universal' and outcome_id == 'morbidity'")
+    assert code == 0
+    assert output.startswith("DEMO DATA")
+    line = next(line for line in output.splitlines() if line.startswith("Any complication"))
+    assert line.split()[2] == f"{morbidity.risk.item():.1%}"
+    assert "Not given, so imputed: acute_renal_failure, asa_class," in output
+    assert "could not show their effect: ventilator." in output
+
+
+@pytest.mark.parametrize(
+    ("words", "code", "message"),
+    [
+        (["procedure_code=44140", "asa_class=7"], 3, "asa_class: out of range"),
+        (["procedure_code=44140", "sex=x"], 3, "`female`, `male`"),
+        (["procedure_code=44140", "age=12"], 3, "age: under 18"),
+        (["procedure_code=44140", "smokes=yes"], 2, "The names are"),
+        (["procedure_code=44140", "age=70", "age=80"], 2, "given once"),
+        (["age=70"], 2, "procedure_code=CODE"),
+        (["missing.csv"], 2, "is not one file"),
+    ],
+)
+def test_a_slip_is_refused_not_imputed(risk, words, code, message):
+    result = risk(*words)
+    assert result[:2] == (code, "")
+    assert message in result[2]
+
+
+def test_a_file_gives_csv_in_which_formulas_stay_text(risk, tmp_path):
+    rows = "Case ID;procedure_code;age\n@a;44140;70\nchild;44140;9\n"
+    code, output, accounts = risk(write_files(tmp_path, {"any name.csv": rows}) / "any name.csv")
+    written = list(csv.DictReader(io.StringIO(output)))
+    assert code == 0
+    assert "2 read = 1 kept + 1 skipped" in accounts
+    assert {(row["case_id"], row["procedure_description"], row["is_demo"]) for row in written} == {
+        ("'@a", f"'{FORMULA}", "True")
+    }
+    assert all(0 < float(row["risk"]) < 1 for row in written)
+
+
+def test_a_file_can_be_mapped_and_is_never_replaced(risk, tmp_path):
+    files = {
+        "list.csv": "ref,cpt\na,44140\n",
+        "mapping.yml": """
+            surgical_cases: {files: list.csv, columns: {case_id: ref, procedure_code: cpt}}
+        """,
+    }
+    patients = write_files(tmp_path, files) / "list.csv"
+    assert risk(patients, "--config", tmp_path, "--csv", patients)[0] == 2
+    assert risk(patients, "--config", tmp_path, "--csv", tmp_path / "risks.csv")[:2] == (0, "")
+    assert set(pd.read_csv(tmp_path / "risks.csv").case_id) == {"a"}
+
+
+def test_a_file_with_no_patient_to_score_is_an_error(risk, tmp_path):
+    code, output, errors = risk(
+        write_files(tmp_path, {"a.csv": "case_id,procedure_code\n"}) / "a.csv"
+    )
+    assert (code, output) == (3, "")
+    assert "no patient" in errors
+
+
+def test_marts_with_no_model_say_so(cases):
+    with pytest.raises(carebench.BuildError, match="no risk model"):
+        carebench.predict_risk(carebench.risk_model(cases.head(30)), cases.head(1))
