@@ -1,0 +1,60 @@
+exposures:
+  - name: provider_benchmarking
+    label: Provider benchmarking
+    type: dashboard
+    description: What top performance is on each measure, and which providers reach it.
+    owner: {name: carebench}
+    depends_on:
+      - ref('benchmark_agreements')
+      - ref('exceedance_counts')
+      - ref('measures')
+      - ref('performance_distributions')
+      - ref('populations')
+      - ref('provider_benchmarks')
+      - ref('provider_estimates')
+      - ref('provider_exceedances')
+      - ref('providers')
+
+  - name: surgical_outcomes
+    label: Surgical outcomes
+    type: dashboard
+    description: Risk-adjusted hospital results, and how well the risk models do.
+    owner: {name: carebench}
+    depends_on:
+      - ref('hospital_outcomes')
+      - ref('procedure_groups')
+      - ref('procedure_risks')
+      - ref('risk_calibration')
+      - ref('risk_coefficients')
+      - ref('risk_models')
+      - ref('risk_performance')
+      - ref('risk_predictors')
+      - ref('risk_term_covariances')
+      - ref('risk_terms')
+      - ref('surgeon_agreements')
+
+  - name: data_quality
+    label: Data quality
+    type: dashboard
+    description: What each build read, what it did not keep, and how its fits went.
+    owner: {name: carebench}
+    depends_on:
+      - ref('builds')
+      - ref('data_issues')
+      - ref('input_files')
+      - ref('model_fits')
+
+  - name: patient_risk_scoring
+    label: Patient risk scoring
+    type: application
+    description: The marts from which `carebench risk` and `predict_risk` score new patients.
+    owner: {name: carebench}
+    depends_on:
+      - ref('builds')
+      - ref('procedure_groups')
+      - ref('procedure_risks')
+      - ref('risk_coefficients')
+      - ref('risk_models')
+      - ref('risk_predictors')
+      - ref('risk_term_covariances')
+      - ref('risk_terms')
