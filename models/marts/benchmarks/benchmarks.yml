@@ -38,6 +38,7 @@ models:
 
   - name: provider_benchmarks
     description: One row for each population, percentile and method, as in Paddock's Table 2.
+    config: {meta: {headline: true}}
     columns:
       - *population_id
       - *measure_id
@@ -47,6 +48,9 @@ models:
       - &percentile {name: percentile, data_type: double, description: "The percentile of performance. 90 is the best tenth in either direction."}
       - &method {name: method, data_type: varchar, description: "How the benchmark is set: `raw`, `raw_10`, `abc`, `comp`, `pm` or `hist`."}
       - {name: benchmark, data_type: double, description: "The rate to reach, from 0 to 1."}
+      - {name: benchmark_lower, data_type: double, description: "The lower end of the benchmark's 95% interval. Only `pm` and `hist` have one."}
+      - {name: benchmark_upper, data_type: double, description: The upper end of that interval.}
+      - {name: benchmark_sd, data_type: double, description: "The benchmark's posterior SD, taken as the interval's width over 3.92."}
       - {name: provider_count, data_type: bigint, description: "Providers that the method considers. `raw_10` and `comp` need a denominator of 10."}
       - name: status
         data_type: varchar
@@ -69,6 +73,7 @@ models:
       - {name: denominator, data_type: bigint, description: Patients or opportunities.}
       - {name: raw_rate, data_type: double, description: The numerator over the denominator.}
       - {name: posterior_mean, data_type: double, description: The model's best estimate of this provider's true rate.}
+      - {name: posterior_sd, data_type: double, description: The posterior SD of the true rate.}
       - {name: posterior_lower, data_type: double, description: The lower end of the true rate's central 95% interval.}
       - {name: posterior_upper, data_type: double, description: The upper end of the true rate's central 95% interval.}
       - {name: histogram_estimate, data_type: double, description: The rate at this provider's rank in the estimated distribution of true rates.}

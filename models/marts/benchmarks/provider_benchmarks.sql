@@ -42,6 +42,9 @@ select
     percentiles.percentile,
     methods.method,
     results.benchmark,
+    results.benchmark_lower,
+    results.benchmark_upper,
+    results.benchmark_sd,
     if(
         methods.is_modelled, populations.provider_count, coalesce(results.provider_count, 0)
     ) as provider_count,

@@ -28,6 +28,7 @@ select
     observations.denominator,
     observations.raw_rate,
     modelled.posterior_mean,
+    modelled.posterior_sd,
     modelled.posterior_lower,
     modelled.posterior_upper,
     modelled.histogram_estimate,

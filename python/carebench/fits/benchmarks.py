@@ -9,13 +9,29 @@ import numpy as np
 import pyarrow as pa
 
 from carebench.settings import Settings
-from carebench.stats.benchmarks import Counts, NotConverged, Summary, integrate, sample, summarise
+from carebench.stats.benchmarks import (
+    Counts,
+    NotConverged,
+    Summary,
+    Target,
+    integrate,
+    sample,
+    summarise,
+    targets,
+)
 
 log = logging.getLogger(__name__)
 
 PROGRESS_SECONDS = 5
 BENCHMARK = pa.struct(
-    {"percentile": pa.float64(), "method": pa.string(), "benchmark": pa.float64()}
+    {
+        "percentile": pa.float64(),
+        "method": pa.string(),
+        "benchmark": pa.float64(),
+        "benchmark_lower": pa.float64(),
+        "benchmark_upper": pa.float64(),
+        "benchmark_sd": pa.float64(),
+    }
 )
 ESTIMATE = pa.struct(
     {
@@ -25,6 +41,7 @@ ESTIMATE = pa.struct(
         "posterior_upper": pa.float64(),
         "histogram_estimate": pa.float64(),
         "expected_rank": pa.float64(),
+        "posterior_sd": pa.float64(),
     }
 )
 SCHEMA = pa.schema(
@@ -78,26 +95,30 @@ def _fit(providers: pa.Table, engine: str, percentiles: list[float]) -> dict[str
         "diagnostics": _as_json(posterior.diagnostics),
         "mu": posterior.parameters["mu"] * (-1 if is_mirrored else 1),
         "sigma": posterior.parameters["sigma"],
-        "benchmarks": _benchmarks(percentiles, summary, is_mirrored),
+        "benchmarks": _benchmarks(targets(counts, posterior, summary, percentiles), is_mirrored),
         "estimates": _estimates(providers["provider_id"].to_pylist(), summary, is_mirrored),
     }
 
 
-def _benchmarks(
-    percentiles: list[float], summary: Summary, is_mirrored: bool
-) -> list[tuple[float, str, float]]:
+def _benchmarks(found: list[Target], is_mirrored: bool) -> list[tuple[Any, ...]]:
     return [
-        (percentile, method, _rate(value, is_mirrored))
-        for percentile in percentiles
-        for method, value in (("pm", summary.pm(percentile)), ("hist", summary.hist(percentile)))
-        if value is not None
+        (
+            t.percentile,
+            t.method,
+            _rate(t.rate, is_mirrored),
+            *sorted(_rate(np.array([t.lower, t.upper]), is_mirrored)),
+            t.sd,
+        )
+        for t in found
     ]
 
 
 def _estimates(ids: list[str], summary: Summary, is_mirrored: bool) -> list[tuple[Any, ...]]:
     ends = (summary.upper, summary.lower) if is_mirrored else (summary.lower, summary.upper)
     rates = _rate(np.array([summary.mean, *ends, summary.histogram_estimate]), is_mirrored)
-    return list(zip(ids, *rates.tolist(), summary.expected_rank.tolist(), strict=True))
+    return list(
+        zip(ids, *rates.tolist(), summary.expected_rank.tolist(), summary.sd.tolist(), strict=True)
+    )
 
 
 def _rate(success_rate: Any, is_mirrored: bool) -> Any:

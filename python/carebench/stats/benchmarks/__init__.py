@@ -11,5 +11,16 @@ from carebench.stats.benchmarks.exact import integrate
 from carebench.stats.benchmarks.posterior import NotConverged, Posterior
 from carebench.stats.benchmarks.sampling import sample
 from carebench.stats.benchmarks.summary import Summary, summarise
+from carebench.stats.benchmarks.targets import Target, targets
 
-__all__ = ["Counts", "NotConverged", "Posterior", "Summary", "integrate", "sample", "summarise"]
+__all__ = [
+    "Counts",
+    "NotConverged",
+    "Posterior",
+    "Summary",
+    "Target",
+    "integrate",
+    "sample",
+    "summarise",
+    "targets",
+]

@@ -35,6 +35,15 @@ def cdf_at_nodes(masses: Floats) -> Floats:
     return below
 
 
+def shares_below(size: int, positions: Floats) -> Floats:
+    """How much of the mass at each of `size` nodes counts as below each position, one a column."""
+    last, part = np.divmod(positions - 0.5, 1)
+    of_totals = part[:, None] ** np.arange(len(NEIGHBOURS)) @ CDF_POLYNOMIAL
+    is_included = np.arange(size)[:, None, None] <= last[:, None] + NEIGHBOURS
+    shares: Floats = (is_included * of_totals).sum(axis=2)
+    return shares
+
+
 def neighbourhoods(totals: Floats, rows: Indices, nodes: Indices) -> Floats:
     """The running totals around `nodes` in those rows of `totals`, along a new last axis."""
     columns = nodes[..., None] + NEIGHBOURS

@@ -19,7 +19,8 @@ from carebench.stats.benchmarks.counts import Counts, Floats, Indices
 from carebench.stats.benchmarks.hyper_grid import DROP, LIMITS, HyperGrid, normalised
 from carebench.stats.benchmarks.likelihood import log_likelihood
 from carebench.stats.benchmarks.logit_grid import LogitGrid, supports
-from carebench.stats.benchmarks.posterior import NotConverged
+from carebench.stats.benchmarks.posterior import INTERVAL, NotConverged
+from carebench.stats.benchmarks.tally import Tally
 
 # Nodes on each axis of (mu, sigma) in successive passes. Nearly every fit ends by the third.
 GRID_SIZES = (13, 13, 13, 17, 21, 27, 33, 41, 51, 63, 63, 63)
@@ -67,6 +68,7 @@ class GridPosterior:
 
         # The largest prior at each x moves into the likelihood, so that outliers do not underflow.
         mu, sigma = hyper.mu.ravel(), hyper.sigma.repeat(hyper.mu.shape[1])
+        self._mu, self._sigma = mu, sigma
         self._prior = np.square(grid.x[:, None] - mu)
         self._prior *= -0.5 / sigma**2
         self._prior -= np.log(sigma)
@@ -96,38 +98,91 @@ class GridPosterior:
         }
 
     def means(self) -> Floats:
-        rates = expit(self._grid.x)
-        pairs = zip(self._blocks, self._masses, strict=True)
-        return self._by_row([masses @ rates[block.nodes] for block, masses in pairs])
+        return self._moments[0]
 
-    def quantiles(self, levels: Floats) -> Floats:
-        nodes, neighbours = [], []
-        for block, masses in zip(self._blocks, self._masses, strict=True):
-            totals = masses.cumsum(axis=1)
-            below = (totals >= levels[:, None, None]).argmax(axis=2).T - 1
-            nodes.append(block.nodes.start + below)
-            neighbours.append(cumulative.neighbourhoods(totals, np.c_[: len(totals)], below))
-        positions = self._by_row(nodes) + cumulative.crossings(self._by_row(neighbours), levels)
-        return self._grid.rates_at(positions).T
+    def sds(self) -> Floats:
+        return self._moments[1]
+
+    def intervals(self) -> Floats:
+        return self._grid.rates_at(self._interval_positions)
+
+    def probabilities_above(self, rates: Floats) -> Floats:
+        below = cumulative.shares_below(len(self._grid.x), self._grid.positions_of(rates))
+        return (1 - self._expectations(below).T).clip(0, 1)
 
     def pooled_quantiles(self, levels: Floats) -> Floats:
-        pooled = np.zeros(len(self._grid.x))
-        for block, masses in zip(self._blocks, self._masses, strict=True):
-            pooled[block.nodes] += self._counts.copies[block.rows] @ masses
-        totals = pooled.cumsum() / pooled.sum()
+        totals = self._pooled_totals
         below = totals.searchsorted(levels) - 1
         neighbours = cumulative.neighbourhoods(totals[None], np.zeros_like(below), below)
         return self._grid.rates_at(below + cumulative.crossings(neighbours, levels))
 
     def expected_ranks(self) -> Floats:
-        """Providers are compared at each (mu, sigma), where they are independent."""
-        weights, prior, inverse_marginals = self._kept
-        pairs = list(zip(self._blocks, inverse_marginals, strict=True))
+        return self._expected_ranks
+
+    def rank_intervals(self) -> Floats:
+        return self._tally.rank_intervals(self._expected_ranks, self._interval_positions)
+
+    def order_intervals(self, orders: list[int]) -> Floats:
+        levels = np.concatenate([self._tally.order_levels(k) for k in orders])
+        return self.pooled_quantiles(levels.clip(1e-6, 1 - 1e-6)).reshape(-1, 2)
+
+    def new_logits(self, random: np.random.Generator, count: int) -> Floats:
+        nodes = self._weights.cumsum().searchsorted((np.arange(count)[:, None] + 0.5) / count)
+        deviates = random.standard_normal((count, len(self._counts.rows)))
+        return self._mu[nodes] + self._sigma[nodes] * deviates
+
+    @cached_property
+    def _moments(self) -> tuple[Floats, Floats]:
+        rates = expit(self._grid.x)
+        first, second = self._expectations(np.column_stack([rates, rates**2])).T
+        return first, np.sqrt(np.maximum(second - first**2, 0))
+
+    @cached_property
+    def _interval_positions(self) -> Floats:
+        nodes, neighbours = [], []
+        for block, totals in zip(self._blocks, self._totals, strict=True):
+            below = (totals >= INTERVAL[:, None, None]).argmax(axis=2).T - 1
+            nodes.append(block.nodes.start + below)
+            neighbours.append(
+                cumulative.neighbourhoods(totals, np.arange(len(totals))[:, None], below)
+            )
+        return (self._by_row(nodes) + cumulative.crossings(self._by_row(neighbours), INTERVAL)).T
+
+    @cached_property
+    def _pooled_totals(self) -> Floats:
+        weights, _, _ = self._kept
+        pooled = self._pooled_masses @ weights
+        totals: Floats = pooled.cumsum() / pooled.sum()
+        return totals
+
+    @cached_property
+    def _pooled_masses(self) -> Floats:
+        """The expected number of providers at each logit, given each (mu, sigma)."""
+        _, prior, inverse_marginals = self._kept
         pooled = np.zeros_like(prior)
-        for block, inverse in pairs:
+        for block, inverse in zip(self._blocks, inverse_marginals, strict=True):
             copies = self._counts.copies[block.rows, None]
             pooled[block.nodes] += block.likelihood.T @ (copies * inverse)
-        beaten = cumulative.cdf_at_nodes(pooled * prior) * prior
+        return pooled * prior
+
+    @cached_property
+    def _tally(self) -> Tally:
+        variances, skews = np.zeros((2, len(self._grid.x)))
+        for block, masses, totals in zip(self._blocks, self._masses, self._totals, strict=True):
+            below = totals - masses / 2
+            terms = below * (1 - below)
+            variances[block.nodes] += self._counts.copies[block.rows] @ terms
+            terms *= below
+            skews[block.nodes] += self._counts.copies[block.rows] @ terms
+        means = cumulative.cdf_at_nodes(self._pooled_masses)
+        return Tally(len(self._counts.rows), self._kept[0], means, variances, skews)
+
+    @cached_property
+    def _expected_ranks(self) -> Floats:
+        """Providers are compared at each (mu, sigma), where they are independent."""
+        weights, prior, inverse_marginals = self._kept
+        beaten = self._tally.means * prior
+        pairs = zip(self._blocks, inverse_marginals, strict=True)
         wins = [(b.likelihood @ beaten[b.nodes] * inverse) @ weights for b, inverse in pairs]
         # Each provider was also compared with itself, and won half the time.
         return len(self._counts.rows) + 0.5 - self._by_row(wins)
@@ -149,6 +204,15 @@ class GridPosterior:
             inverse @ weighted[block.nodes].T * block.likelihood
             for block, inverse in zip(self._blocks, inverse_marginals, strict=True)
         ]
+
+    @cached_property
+    def _totals(self) -> list[Floats]:
+        return [masses.cumsum(axis=1) for masses in self._masses]
+
+    def _expectations(self, functions: Floats) -> Floats:
+        """Each row's posterior means of functions that are given as columns over the nodes."""
+        pairs = zip(self._blocks, self._masses, strict=True)
+        return self._by_row([masses @ functions[block.nodes] for block, masses in pairs])
 
     def _by_row(self, parts: list[Floats]) -> Floats:
         stacked = np.concatenate(parts)

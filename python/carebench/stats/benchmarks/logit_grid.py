@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from carebench.stats.benchmarks.counts import Counts, Floats
 from carebench.stats.benchmarks.hyper_grid import DROP, HyperGrid
@@ -46,6 +46,15 @@ class LogitGrid:
         bend = (1 - part) * np.diff(self.widths)[node] / 2
         x: Floats = self.x[node] + part * (np.diff(self.x)[node] - bend)
         return expit(x)
+
+    def positions_of(self, rates: Floats) -> Floats:
+        """The inverse of `rates_at`."""
+        x = logit(rates).clip(self.x[0], self.x[-1])
+        node = np.minimum(self.x.searchsorted(x, "right") - 1, len(self.x) - 2)
+        rise, bend = x - self.x[node], (self.widths[node + 1] - self.widths[node]) / 2
+        slope = self.x[node + 1] - self.x[node] - bend
+        positions: Floats = node + 2 * rise / (slope + np.sqrt(slope**2 + 4 * bend * rise))
+        return positions
 
 
 def supports(counts: Counts, hyper: HyperGrid) -> tuple[Floats, Floats]:

@@ -2,9 +2,12 @@
 
 from typing import Protocol
 
+import numpy as np
+
 from carebench.stats.benchmarks.counts import Floats
 
 MAX_SIGMA = 100.0
+INTERVAL = np.array([0.025, 0.975])
 
 
 class Posterior(Protocol):
@@ -21,14 +24,26 @@ class Posterior(Protocol):
     def means(self) -> Floats:
         """E[θ]."""
 
-    def quantiles(self, levels: Floats) -> Floats:
-        """Quantiles of each θ, with one row for each level."""
+    def sds(self) -> Floats:
+        """The standard deviation of θ."""
+
+    def intervals(self) -> Floats:
+        """The INTERVAL quantiles of θ, in two rows."""
+
+    def probabilities_above(self, rates: Floats) -> Floats:
+        """P(θ >= rate), with one row for each rate."""
 
     def pooled_quantiles(self, levels: Floats) -> Floats:
         """Quantiles of all providers' posteriors pooled, with one value for each level."""
 
     def expected_ranks(self) -> Floats:
         """1 + the sum over other providers j of P(θ_j > θ)."""
+
+    def rank_intervals(self) -> Floats:
+        """The INTERVAL quantiles of the rank, in two rows."""
+
+    def order_intervals(self, orders: list[int]) -> Floats:
+        """The INTERVAL quantiles of the kth smallest θ, with one row for each k."""
 
 
 class NotConverged(Exception):

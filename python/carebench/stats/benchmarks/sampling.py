@@ -1,13 +1,14 @@
 """The posterior by sampling, with PyMC and nutpie."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.special import expit
 
 from carebench.stats.benchmarks.counts import Counts, Floats
-from carebench.stats.benchmarks.posterior import NotConverged
+from carebench.stats.benchmarks.posterior import INTERVAL, NotConverged
 from carebench.stats.benchmarks.pymc_model import compiled_model
 
 CHAINS = 4
@@ -75,16 +76,34 @@ class SampledPosterior:
     def means(self) -> Floats:
         return np.array([draws.mean() for draws in self._by_row(self.rates)])
 
-    def quantiles(self, levels: Floats) -> Floats:
-        return np.array([np.quantile(draws, levels) for draws in self._by_row(self.rates)]).T
+    def sds(self) -> Floats:
+        return np.array([draws.std() for draws in self._by_row(self.rates)])
+
+    def intervals(self) -> Floats:
+        return np.array([np.quantile(draws, INTERVAL) for draws in self._by_row(self.rates)]).T
+
+    def probabilities_above(self, rates: Floats) -> Floats:
+        shares = np.array([(self.rates >= rate).mean(axis=0) for rate in rates])
+        return np.array([alike.mean(axis=1) for alike in self._by_row(shares)]).T
 
     def pooled_quantiles(self, levels: Floats) -> Floats:
         pooled = np.sort(self.rates, axis=None)
         return pooled.take((levels * len(pooled)).astype(np.intp))
 
     def expected_ranks(self) -> Floats:
-        ranks = (-self.rates).argsort(axis=1).argsort(axis=1).astype(np.float64) + 1
-        return np.array([draws.mean() for draws in self._by_row(ranks)])
+        return np.array([draws.mean() for draws in self._by_row(self._ranks)])
+
+    def rank_intervals(self) -> Floats:
+        by_row = self._by_row(self._ranks)
+        return np.array([np.quantile(draws, INTERVAL, method="inverted_cdf") for draws in by_row]).T
+
+    def order_intervals(self, orders: list[int]) -> Floats:
+        ordered = np.sort(self.rates)
+        return np.array([np.quantile(ordered[:, k - 1], INTERVAL) for k in orders])
+
+    @cached_property
+    def _ranks(self) -> Floats:
+        return (-self.rates).argsort(axis=1).argsort(axis=1).astype(np.float64) + 1
 
     def _by_row(self, draws: Floats) -> list[Floats]:
         return np.split(draws, self.counts.copies.cumsum()[:-1], axis=1)
