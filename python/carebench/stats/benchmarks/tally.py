@@ -65,7 +65,8 @@ class Tally:
         needed = k - means + within / (1 - chance)
         spare = means - k + 1 + within / chance
         cdf = betainc(np.maximum(needed, TINY), np.maximum(spare, TINY), chance).mean(axis=1)
-        return np.interp(INTERVAL, np.maximum.accumulate(cdf), counts) / self.size
+        levels: Floats = np.interp(INTERVAL, np.maximum.accumulate(cdf), counts) / self.size
+        return levels
 
     def rank_intervals(self, expected_ranks: Floats, positions: Floats) -> Floats:
         """The best and worst ranks, from the `positions` on the grid of each rate's interval.
