@@ -24,6 +24,10 @@
         {% if project_name == 'carebench' %}
             {% do given.update(invocation_args_dict.get('vars', {})) %}
         {% endif %}
+        {# YAML reads an unquoted date as one, and JSON has no such type. #}
+        {% for name, value in given.items() if value.isoformat is defined %}
+            {% do given.update({name: value.isoformat()}) %}
+        {% endfor %}
         {% do carebench.call_plugin('start_build', given) %}
     {% endif %}
 {% endmacro %}

@@ -83,6 +83,7 @@ def start_build(connection: Connection, folders: Folders, given: dict[str, Any])
         server.check(is_demo=folders.is_demo)
     with connection.cursor() as cursor:
         check_schemas(cursor)
+        cursor.execute(f"set global memory_limit = '{settings.memory_limit_gb}GB'")
         record_build(cursor, settings, is_demo=folders.is_demo)
 
 

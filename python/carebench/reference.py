@@ -54,7 +54,9 @@ def allowed_values(column: Column) -> str:
 def _settings_page() -> Iterator[str]:
     yield _SETTINGS_OPENING
     for name, field in Settings.model_fields.items():
-        yield _row(f"`{name}`", f"`{json.dumps(field.default)}`", field.description or "")
+        yield _row(
+            f"`{name}`", f"`{json.dumps(field.default, default=str)}`", field.description or ""
+        )
 
 
 def _row(*cells: str) -> str:

@@ -2,10 +2,21 @@
 
 import json
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from carebench.errors import BuildError, explain
 from carebench.intake.declarations import snake
@@ -16,6 +27,7 @@ type Many[T] = Annotated[
 ]
 type SortedSet[T] = Annotated[Many[T], AfterValidator(lambda values: sorted(set(values)))]
 type Percentile = Annotated[float, Field(gt=0, lt=100)]
+type Hours = Annotated[float, Field(ge=0, le=24 * 366)]
 
 
 class Settings(BaseModel):
@@ -31,6 +43,17 @@ class Settings(BaseModel):
         default=[],
         description="Globs over paths in the data folder. Where files disagree on a key, the file "
         "that matches the later glob wins, and the other rows are skipped as superseded.",
+    )
+    time_zone: ZoneInfo = Field(
+        default=ZoneInfo("UTC"),
+        description="The zone of times that have no offset, such as `Europe/London`. It makes "
+        "durations true across a clock change.",
+    )
+    memory_limit_gb: float = Field(
+        default=4,
+        ge=0.25,
+        description="The memory that SQL may use before it spills to the work folder. Reading "
+        "files and fitting models take more.",
     )
     publish_patient_level: bool = Field(
         default=False, description="Also publish the marts that hold a row per patient."
@@ -74,6 +97,46 @@ class Settings(BaseModel):
         description="Shrink a procedure's linear risk toward what its description predicts, for "
         "each outcome where that wins in cross-validation. Otherwise it is the average code.",
     )
+    ews_horizon_hours: SortedSet[Annotated[Hours, Field(gt=0)]] = Field(
+        default=[24],
+        min_length=1,
+        description="A score is due when the stay's first event comes within this many hours.",
+    )
+    ews_snooze_hours: SortedSet[Hours] = Field(
+        default=[0, 8],
+        min_length=1,
+        description="After an alert, the stay fires no other for this many hours.",
+    )
+    ews_carry_forward_hours: Hours = Field(
+        default=8, description="A missing vital sign takes its last value of at most this age."
+    )
+    ews_data_end: datetime | None = Field(
+        default=None,
+        description="When the extract ends, which matters where stays are still open. By default, "
+        "the 99.9th percentile of observation times.",
+    )
+    ews_event_types: SortedSet[Annotated[str, AfterValidator(str.lower)]] = Field(
+        default=[], description="The event types that count. With none listed, all do."
+    )
+    ews_cohorts: SortedSet[Annotated[str, AfterValidator(snake)]] = Field(
+        default=[], description="Attributes of `encounters` to evaluate within, beside `all`."
+    )
+    ews_alert_budgets: SortedSet[Annotated[float, Field(gt=0)]] = Field(
+        default=[1, 2, 5, 10, 20, 50],
+        min_length=1,
+        description="The alerts per 100 patient-days for which `ews_budgets` picks a cutoff.",
+    )
+    ews_prevalences: SortedSet[Annotated[float, Field(gt=0, lt=1)]] = Field(
+        default=[0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1],
+        min_length=1,
+        description="The events per patient-day at which `ews_prevalences` restates the results.",
+    )
+
+    @field_validator("ews_data_end")
+    @classmethod
+    def _in_utc(cls, moment: datetime | None, info: ValidationInfo) -> datetime | None:
+        zone = info.data.get("time_zone", UTC)
+        return moment and moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
 
     @classmethod
     def from_vars(cls, given: Mapping[str, Any]) -> Self:

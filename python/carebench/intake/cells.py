@@ -11,7 +11,7 @@ from carebench.intake.declarations import Column
 from carebench.intake.mappings import Entry
 from carebench.intake.sandbox import as_text
 from carebench.intake.sheets import SPACES
-from carebench.intake.spellings import has_no_value, readings
+from carebench.intake.spellings import has_no_value, native_reading, readings
 from carebench.sql import Connection, literal
 
 NUMBERS = ("integer", "number", "percent")
@@ -54,25 +54,36 @@ def type_columns(
     return {part.name: _judge(sandbox, part, choices[part.name]) for part in distinct}
 
 
+def can_type_in_pieces(cells: Mapping[str, pa.ChunkedArray], columns: Mapping[str, Column]) -> bool:
+    """Not if numbers or dates are text: their conventions are decided from the whole file."""
+    return not any(_is_text(cells[n]) and columns[n].type in NUMBERS + DATES for n in cells)
+
+
+def _is_text(values: pa.ChunkedArray) -> bool:
+    return bool(pa.types.is_string(values.type) or pa.types.is_large_string(values.type))
+
+
 def _read(sandbox: Connection, name: str, column: Column, values: pa.ChunkedArray) -> _Distinct:
     encoded = values.dictionary_encode()
     unique = encoded.chunks[-1].dictionary if encoded.chunks else pa.array([], values.type)
-    selected = zip(readings(column), ("first", "second"), strict=False)
-    text = f"nullif(trim({as_text('value', values.type)}, {literal(SPACES)}), '')"
-    table = (
-        sandbox.from_arrow(pa.table({"value": unique}))
-        .select(f"{text} as text")
-        .select("text, lower(text) as cell")
-        .select(
-            f"coalesce({has_no_value(column)}, true) or cell is null as is_blank, "
-            "ends_with(cell, '%') as has_percent_sign, "
-            + ", ".join(f"{sql} as {alias}" for sql, alias in selected)
+    rows = sandbox.from_arrow(pa.table({"value": unique}))
+    if native := native_reading(column, values.type):
+        is_blank = "isnan(value)" if column.type == "number" else "false"
+        rows = rows.select(f"{is_blank} as is_blank, {native} as first, first as second")
+    else:
+        selected = zip(readings(column), ("first", "second"), strict=False)
+        text = f"nullif(trim({as_text('value', values.type)}, {literal(SPACES)}), '')"
+        rows = (
+            rows.select(f"{text} as text")
+            .select("text, lower(text) as cell")
+            .select(
+                f"coalesce({has_no_value(column)}, true) or cell is null as is_blank, "
+                "ends_with(cell, '%') as has_percent_sign, "
+                + ", ".join(f"{sql} as {alias}" for sql, alias in selected)
+            )
         )
-        .to_arrow_table()
-    )
     positions = pa.chunked_array([chunk.indices for chunk in encoded.chunks], pa.int32())
-    is_text = pa.types.is_string(values.type) or pa.types.is_large_string(values.type)
-    return _Distinct(name, column, is_text, table, positions)
+    return _Distinct(name, column, _is_text(values), rows.to_arrow_table(), positions)
 
 
 def _evidence(parts: Sequence[_Distinct]) -> list[str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from carebench.errors import BuildError
 from carebench.intake import tables
 from carebench.intake.accounts import NO_FEED
-from carebench.intake.cells import type_columns
+from carebench.intake.cells import can_type_in_pieces, type_columns
 from carebench.intake.columns import LacksColumnsError, map_columns, query_input
 from carebench.intake.declarations import Column, Feed, loose
 from carebench.intake.mappings import Entry, matches
@@ -135,13 +135,17 @@ class FileLoader:
         *,
         is_shipped: bool = False,
     ) -> None:
-        mapped = map_columns(self.sandbox, sheet, feed, entry)
-        columns = dict.fromkeys(mapped.cells, ATTRIBUTE) | feed.columns
-        typed = type_columns(
-            self.sandbox, mapped.cells, columns, entry, has_semicolons=sheet.has_semicolons
-        )
-        tables.append(self.connection, feed, sheet.name, mapped, typed)
-        self._record(feed.name, sheet.name, digest, entry.fallback, is_shipped)
+        for piece in sheet.pieces() if sheet.pieces else [sheet]:
+            mapped = map_columns(self.sandbox, piece, feed, entry)
+            columns = dict.fromkeys(mapped.cells, ATTRIBUTE) | feed.columns
+            if sheet.pieces and not can_type_in_pieces(mapped.cells, columns):
+                whole = replace(sheet, pieces=None)
+                return self._load(whole, digest, feed, entry, is_shipped=is_shipped)
+            typed = type_columns(
+                self.sandbox, mapped.cells, columns, entry, has_semicolons=sheet.has_semicolons
+            )
+            tables.append(self.connection, feed, sheet.name, mapped, typed)
+        return self._record(feed.name, sheet.name, digest, entry.fallback, is_shipped)
 
     def _record(
         self,

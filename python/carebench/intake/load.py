@@ -32,7 +32,7 @@ def load(
     """
     tables.reset(connection)
     settings.store(connection, "intake.settings")
-    with open_sandbox(folders.work / "sandbox") as sandbox:
+    with open_sandbox(folders.work / "sandbox", settings.time_zone.key) as sandbox:
         loader = FileLoader(connection, sandbox)
         try:
             _load_all(loader, folders, settings, given)

@@ -5,6 +5,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence, Set
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -16,12 +17,13 @@ import pyreadstat
 from carebench.errors import BuildError
 from carebench.intake import limits
 from carebench.intake.delimited import read_delimited
-from carebench.intake.sheets import Sheet, table_sheet
+from carebench.intake.sheets import Body, Sheet, table_sheet
 from carebench.intake.workbooks import read_workbook
 
 TEXT = {".csv", ".tsv", ".txt", ".tab", ".psv", ".dat"}
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 SAS = {".sas7bdat": pyreadstat.read_sas7bdat, ".xpt": pyreadstat.read_xport}
+PIECE_CELLS = 20_000_000
 DAMAGE = (
     OSError,
     EOFError,
@@ -54,7 +56,7 @@ def read_sheets(
 ) -> Iterator[Sheet]:
     """The file's sheets. Where it has several, each is called `<file>/<member or sheet>`."""
     suffix = PurePosixPath(name).suffix.lower()
-    try:
+    with _reporting_damage(suffix):
         if suffix in ARCHIVES:
             limits.check_depth(depth)
             for inner, content, shown in ARCHIVES[suffix](name, data):
@@ -63,20 +65,44 @@ def read_sheets(
         elif suffix in WORKBOOKS:
             yield from read_workbook(name, data, vocabulary, names)
         elif suffix == ".parquet":
-            file = pq.ParquetFile(pa.BufferReader(data))
-            shape = file.metadata.num_rows, file.metadata.num_columns
-            limits.check_cells(*shape, limits.MAX_PARQUET_CELLS)
-            yield table_sheet(name, file.read())
+            yield _parquet_sheet(name, data)
         elif suffix in SAS:
             frame, _ = SAS[suffix](io.BytesIO(data))
             yield table_sheet(name, pa.Table.from_pandas(frame, preserve_index=False))
         else:
             yield read_delimited(name, data, vocabulary, names)
+
+
+@contextmanager
+def _reporting_damage(suffix: str) -> Iterator[None]:
+    try:
+        yield
     except DAMAGE:
         raise BuildError(
             f"it cannot be read as a {suffix} file: it is damaged, locked by a password or of "
             "another kind. Download or export it again."
         ) from None
+
+
+def _parquet_sheet(name: str, data: bytes) -> Sheet:
+    file = pq.ParquetFile(pa.BufferReader(data))
+    row_count, column_count = file.metadata.num_rows, file.metadata.num_columns
+    limits.check_cells(row_count, column_count, limits.MAX_PARQUET_CELLS)
+    if row_count * column_count <= PIECE_CELLS:
+        return table_sheet(name, file.read())
+
+    def whole() -> Body:
+        with _reporting_damage(".parquet"):
+            return table_sheet(name, file.read()).body()
+
+    def pieces() -> Iterator[Sheet]:
+        line = 1
+        with _reporting_damage(".parquet"):
+            for batch in file.iter_batches(PIECE_CELLS // column_count):
+                yield table_sheet(name, pa.table(batch), first_line=line)
+                line += batch.num_rows
+
+    return Sheet(name, file.schema_arrow.names, whole, pieces=pieces)
 
 
 def _gzip_member(name: str, data: bytes) -> Iterator[Member]:

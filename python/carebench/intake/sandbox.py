@@ -17,14 +17,14 @@ _BINDING_ERRORS = (
 )
 
 
-def open_sandbox(scratch: Path) -> Connection:
+def open_sandbox(scratch: Path, time_zone: str) -> Connection:
     """An in-memory database of its own: turning off external access is database-wide and final."""
     sandbox = duckdb.connect(
         config={**OFFLINE, "temp_directory": str(scratch), "python_enable_replacements": False}
     )
-    sandbox.execute("set timezone = 'UTC'")
     for macros in sorted(Path(__file__).with_name("layouts").glob("*.sql")):
         sandbox.execute(macros.read_text(encoding="utf-8"))
+    sandbox.execute(f"set global timezone = {literal(time_zone)}")
     sandbox.execute("set enable_external_access = false; set lock_configuration = true")
     return sandbox
 

@@ -34,6 +34,8 @@ class Sheet:
     body: Callable[[], Body]
     has_semicolons: bool = False
     """Files with semicolons often, but not always, write decimals with a comma."""
+    pieces: Callable[[], Iterator[Sheet]] | None = None
+    """The same rows as several sheets, where the format can be read a part at a time."""
 
     def find(self, name: str) -> int | None:
         """The position of the column called `name`, ignoring case, spaces and punctuation."""

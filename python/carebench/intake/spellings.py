@@ -4,6 +4,8 @@ Numbers and dates have two readings, one for each convention: decimal point or c
 day first. Which one a file uses is decided from all of its values.
 """
 
+import pyarrow as pa
+
 from carebench.intake.declarations import Column, loose
 from carebench.sql import literal
 
@@ -18,6 +20,8 @@ _GROUPING = " '\u2019\u00a0\u202f"
 _TIME = (
     r"[ t:,]+(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))? *([ap]m)? *(?:z|utc|([+-])(\d\d):?(\d\d)?)?$"
 )
+_OFFSET = r":\d\d(\.\d+)? *([ap]m)? *(z|utc|[+-]\d\d:?(\d\d)?)$"
+_ISO = r"\d{4}-\d\d-\d\d[ t]\d\d:\d\d(:[0-5]\d(\.\d+)?(z|[+-]\d\d(:\d\d)?)?)?"
 
 
 def readings(column: Column) -> list[str]:
@@ -37,7 +41,16 @@ def readings(column: Column) -> list[str]:
         case "date":
             return [_date(order) for order in ("%m/%d", "%d/%m")]
         case "timestamp":
-            return [f"{_date(order)} + {_time()}" for order in ("%m/%d", "%d/%m")]
+            return [_timestamp(order) for order in ("%m/%d", "%d/%m")]
+
+
+def native_reading(column: Column, kind: pa.DataType) -> str | None:
+    """SQL that reads `value` with no detour through text, if its type already fits the column."""
+    if column.type == "timestamp" and pa.types.is_timestamp(kind):
+        return _in_utc("value")
+    if column.type == "number" and kind == pa.float64():
+        return "case when isfinite(value) then value end"
+    return None
 
 
 def has_no_value(column: Column) -> str:
@@ -98,8 +111,22 @@ def _date(order: str) -> str:
     end"""
 
 
+def _in_utc(moment: str) -> str:
+    """A moment with no offset is in the connection's time zone."""
+    return f"make_timestamp(epoch_us(try_cast({moment} as timestamptz)))"
+
+
+def _timestamp(order: str) -> str:
+    clock = f"({_date(order)} + {_time()})"
+    return f"""case
+        when regexp_full_match(cell, '{_ISO}') then {_in_utc("upper(cell)")}
+        when regexp_matches(cell, '{_OFFSET}') then {clock}
+        else {_in_utc(clock)}
+    end"""
+
+
 def _time() -> str:
-    """The time of day in UTC, as an interval. A time with no offset is taken as it stands."""
+    """The time of day less its offset, if it has one, as an interval."""
     hour, minute, second, half, sign, zone_hour, zone_minute = (
         f"regexp_extract(cell, '{_TIME}', {group})" for group in range(1, 8)
     )
