@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from carebench.demo import benchmarks, surgical_registry
+from carebench.demo import benchmarks, early_warning, surgical_registry
 
 
 def write(folder: Path) -> None:
@@ -12,3 +12,4 @@ def write(folder: Path) -> None:
     folder.mkdir(parents=True)
     benchmarks.write(folder)
     surgical_registry.write(folder)
+    early_warning.write(folder)

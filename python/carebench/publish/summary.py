@@ -1,5 +1,7 @@
 """What a finished build tells the person who ran it."""
 
+from collections.abc import Iterator
+
 from carebench.folders import Folders
 from carebench.intake.accounts import describe
 from carebench.publish.destination import DATABASE, PARQUET
@@ -18,8 +20,20 @@ def summarise(connection: Connection, folders: Folders, marts: list[Mart]) -> st
         [
             source,
             *describe(connection),
+            *_adjustments(connection, marts),
             f"Published {len(marts)} {'demo ' if folders.is_demo else ''}marts:",
             f"  {folders.out / DATABASE}",
             f"  {folders.out / PARQUET}",
         ]
     )
+
+
+def _adjustments(connection: Connection, marts: list[Mart]) -> Iterator[str]:
+    """What the early warning models did with rows that intake kept."""
+    for mart in (mart for mart in marts if mart.name == "ews_adjustments"):
+        rows = connection.sql(
+            f"select feed, row_count, action, reason, horizon_hours from {mart.relation}"
+        )
+        for feed, count, action, reason, hours in rows.fetchall():
+            phrase = f"{count:,} {action}: {reason}".replace("_", " ")
+            yield f"  Of the kept {feed}, {phrase}" + (f" ({hours:g} h)" if hours else "")

@@ -1,0 +1,117 @@
+{% set two_days = 2 * 86400000 %}
+
+with encounters as (
+    select * from {{ ref('stg_encounters') }}
+),
+
+settings as (
+    select {{ epoch_ms('ews_data_end') }} as stated_end_ms from {{ ref('stg_settings') }}
+),
+
+first_events as (
+    select
+        encounter_id,
+        min(event_ms) as event_ms
+    from {{ ref('stg_deterioration_events') }}
+    where is_selected
+    group by encounter_id
+),
+
+-- Only open stays need these, so without one the scan is skipped.
+observation_times as (
+    select
+        encounter_id,
+        observed_ms
+    from {{ ref('stg_vitals') }}
+    where (select count(*) - count(encounters.discharged_ms) from encounters) > 0
+    union all
+    select
+        encounter_id,
+        observed_ms
+    from {{ ref('stg_external_scores') }}
+    where (select count(*) - count(encounters.discharged_ms) from encounters) > 0
+),
+
+latest_first as (
+    select
+        observed_ms,
+        row_number() over (order by observed_ms desc) as place
+    from observation_times
+),
+
+-- The 99.9th percentile, rounded down so that even in a small extract it is not the latest time.
+data_end as (
+    select
+        coalesce(
+            (select settings.stated_end_ms from settings),
+            min(observed_ms),
+            (select max(encounters.admitted_ms) from encounters)
+        ) as end_ms
+    from latest_first
+    where place <= (select ceil((count(*) - 1) / 1000) + 1 from observation_times)
+),
+
+last_observations as (
+    select
+        observation_times.encounter_id,
+        max(observation_times.observed_ms) as observed_ms
+    from observation_times
+    inner join data_end on observation_times.observed_ms <= data_end.end_ms
+    group by observation_times.encounter_id
+),
+
+activity as (
+    select
+        encounters.*,
+        first_events.event_ms,
+        data_end.end_ms,
+        coalesce(encounters.discharged_ms > settings.stated_end_ms, false) as outlasts_extract,
+        greatest(
+            encounters.admitted_ms,
+            last_observations.observed_ms,
+            case when first_events.event_ms <= data_end.end_ms then first_events.event_ms end
+        ) as last_seen_ms
+    from encounters
+    cross join settings
+    cross join data_end
+    left join first_events on encounters.encounter_id = first_events.encounter_id
+    left join last_observations on encounters.encounter_id = last_observations.encounter_id
+),
+
+closed as (
+    select
+        *,
+        coalesce(
+            discharged_ms, case when last_seen_ms <= end_ms - {{ two_days }} then last_seen_ms end
+        ) as closed_ms
+    from activity
+),
+
+stays as (
+    select
+        encounter_id,
+        patient_id,
+        attributes,
+        admitted_ms,
+        discharged_ms is null and closed_ms is not null as is_closed_as_silent,
+        closed_ms is null or outlasts_extract as is_open,
+        coalesce(closed_ms, end_ms) - admitted_ms as length_ms,
+        case when event_ms <= coalesce(closed_ms, event_ms) then event_ms - admitted_ms end
+            as event_ms,
+        end_ms - admitted_ms as end_ms
+    from closed
+)
+
+select
+    cast(row_number() over (order by encounter_id) as int) as stay_key,
+    encounter_id,
+    patient_id,
+    attributes,
+    admitted_ms,
+    is_closed_as_silent,
+    is_open,
+    length_ms,
+    event_ms,
+    least(length_ms, event_ms - 1) as last_at_risk_ms,
+    case when bool_or(is_open) over () then end_ms end as end_ms
+from stays
