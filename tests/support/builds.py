@@ -42,7 +42,7 @@ def build(out, data=None, *flags, config=None, command="run", check=True, env=No
     environment |= {name: str(folder) for name, folder in folders.items() if folder}
     # A test process keeps one target folder, so that dbt parses the project once.
     target = ROOT / "target" / f"tests-{os.environ.get('PYTEST_XDIST_WORKER', 'main')}"
-    arguments = [command, *flags, "--no-use-colors", "--vars", json.dumps(settings)]
+    arguments = [command, "--no-use-colors", "--vars", json.dumps(settings), *flags]
     arguments += ["--target-path", target, "--log-path", out.with_name(f"{out.name}-logs")]
     result = subprocess.run(
         [Path(sys.executable).with_name("dbt"), *arguments],
