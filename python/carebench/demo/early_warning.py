@@ -72,7 +72,7 @@ def write(folder: Path) -> None:
 
 
 def _duration(hours: np.ndarray | float) -> np.ndarray:
-    return (np.asarray(hours) * 3600).astype("timedelta64[s]")
+    return np.asarray(np.multiply(hours, 3600)).astype("timedelta64[s]")
 
 
 def _score(random: np.random.Generator, is_due: np.ndarray, mean: float, sd: float) -> np.ndarray:
