@@ -20,7 +20,8 @@ from carebench.demo.surgical_registry import FACTORS, simulate_registry
 from carebench.stats.design_matrix import DesignMatrix
 from carebench.stats.imputation import fit_imputation
 from carebench.stats.laplace import LogisticFit, fit_logistic
-from carebench.stats.procedure_risk import cross_fit, linear_risks
+from carebench.stats.procedure_risk import fit_codes
+from carebench.stats.tally import Tally
 from carebench.stats.terms import Predictor, expand
 from timing import print_table, timed
 
@@ -44,7 +45,9 @@ def morbidity_problem(case_count: int) -> tuple[np.ndarray, np.ndarray, np.ndarr
     matrix = fit_imputation(matrix, np.ones(case_count), np.ones(len(terms), bool)).fill(matrix)
     events = cases["morbidity"].fillna(0).to_numpy(float)
     codes, folds = pd.factorize(cases["procedure_code"])[0], np.arange(case_count) % 5
-    _, risks = cross_fit(linear_risks, codes, events, folds, CODE_COUNT)
+    tally = Tally.of(codes, events, folds, CODE_COUNT)
+    by_fold = tally.cross_fit(lambda n, r: fit_codes(n, r)[1], fit_codes(*tally.totals)[1])
+    risks = by_fold[folds, codes]
     columns = np.column_stack([np.ones(case_count), matrix, risks])
     return columns, events, pd.factorize(cases["provider_id"])[0]
 

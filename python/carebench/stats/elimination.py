@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import chdtrc
 
-from carebench.stats.design_matrix import DesignMatrix, Floats, Mask
+from carebench.stats.block_design import BlockDesign
+from carebench.stats.design_matrix import Floats, Mask
 from carebench.stats.laplace import LogisticFit, fit_logistic
 
 SIGNIFICANCE = 0.05
@@ -50,7 +51,7 @@ class Elimination:
     """`owners` names the predictor, and `prior_sd` gives the prior, of each slope of `design`."""
 
     def __init__(
-        self, design: DesignMatrix, events: Floats, owners: Sequence[str], prior_sd: Floats
+        self, design: BlockDesign, events: Floats, owners: Sequence[str], prior_sd: Floats
     ) -> None:
         self.design, self.events, self.prior_sd = design, events, prior_sd
         self.owners = np.array(["", *owners])
@@ -98,10 +99,7 @@ class Elimination:
         return replace(model, is_used=model.is_used & (self.owners != predictor), fit=fit)
 
     def _refit(self, model: Selection) -> Selection:
-        shared, own = np.split(model.is_used, [self.design.profiles.shape[1]])
-        profiles = self.design.profiles.compress(shared, axis=1)
-        design = DesignMatrix(profiles, self.design.index, self.design.columns.T[own].T)
-        prior_sd = self.prior_sd[model.is_used[1:]]
+        design, prior_sd = self.design.select(model.is_used), self.prior_sd[model.is_used[1:]]
         return replace(
             model, fit=fit_logistic(design, self.events, prior_sd=prior_sd, start=model.fit)
         )

@@ -17,6 +17,7 @@ import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve
 from scipy.special import ndtr
 
+from carebench.stats.block_design import BlockDesign
 from carebench.stats.design_matrix import DesignMatrix, Floats, Indices
 
 WEAK_PRIOR_SD = 2.5
@@ -53,7 +54,7 @@ class LogisticFit:
 
 
 def fit_logistic(
-    design: DesignMatrix,
+    design: DesignMatrix | BlockDesign,
     events: Floats,
     *,
     groups: Indices | None = None,
@@ -101,7 +102,7 @@ class _Point:
 class _Likelihood:
     def __init__(
         self,
-        design: DesignMatrix,
+        design: DesignMatrix | BlockDesign,
         events: Floats,
         groups: Indices | None,
         trials: Floats | None,

@@ -25,7 +25,8 @@ from carebench.stats.tally import Tally, as_points
 _COSTS = (0.0001, 0.001, 0.01, 0.1, 1.0)
 _WIDTHS = (3.0, 10.0, 30.0, 100.0, 300.0, 1000.0, 3000.0)
 _TEXT_COST, _RADIAL_COST, _RADIAL_WIDTH = 1.0, 0.01, 100.0
-_TOLERANCE, _FOLD_TOLERANCE = 1e-6, 1e-4
+# At the looser tolerance, which is for folds, their AUCs are still within about 0.0002.
+_TOLERANCE, _FOLD_TOLERANCE = 1e-6, 1e-2
 # A smaller gain in cross-validated AUC is no reason to move.
 _MIN_GAIN = 5e-4
 

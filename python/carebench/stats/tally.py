@@ -32,6 +32,14 @@ class Tally:
         """Each code's case count and event count."""
         return self.cases.sum(axis=0), self.events.sum(axis=0)
 
+    def cross_fit(self, scorer: CodeScorer, scores: Floats) -> Floats:
+        """What to fit a model on, by fold and code, if it is to predict with `scores`.
+
+        A rare code's score mostly repeats its own cases' outcomes, and a model fitted on such
+        scores would trust them too much.
+        """
+        return self.centred(self.held_out(scorer), scores)
+
     def held_out(self, scorer: CodeScorer) -> Floats:
         """For each fold, each code's score from the other folds alone."""
         cases, events = self.totals

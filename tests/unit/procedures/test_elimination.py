@@ -4,12 +4,12 @@ from scipy.special import expit
 from scipy.stats import chi2
 from sklearn.linear_model import LogisticRegression
 
-from carebench.stats.design_matrix import DesignMatrix
+from carebench.stats.block_design import BlockDesign
 from carebench.stats.elimination import Elimination
 
 
 def eliminate(columns, events, owners):
-    design = DesignMatrix.of(columns)
+    design = BlockDesign.of((columns, np.arange(len(events))))
     return Elimination(design, events, owners, np.full(len(owners), np.inf))
 
 

@@ -1,5 +1,7 @@
 """The scores on VitalDB's operations, held out. `pytest -s` prints the figures for the docs."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +10,7 @@ from sklearn.metrics import log_loss, roc_auc_score
 
 from carebench.stats.svm import text_svm
 from carebench.stats.tally import Tally
-from carebench.stats.text_risk import best_text, code_texts, text_risks
+from carebench.stats.text_risk import best_text, code_texts, risks_by_text
 from support.intake import read_folder
 from support.reference import ROOT, shared
 
@@ -37,10 +39,11 @@ def tally(cases, outcome, is_training):
 
 def linear_risks(texts, training):
     """By code alone, with each kind of token, and with the kind that a build would choose."""
-    risks = {
-        name: text_risks(texts.get(name), *training.totals).logits for name in ["code", *texts]
+    risks = risks_by_text(texts, *training.totals)
+    name, chosen = best_text(texts, *training.totals)
+    return name, {name or "code": own.logits for name, own in risks.items()} | {
+        "chosen": chosen.logits
     }
-    return risks | {"chosen": risks[best_text(texts, *training.totals) or "code"]}
 
 
 @pytest.mark.parametrize(
@@ -48,12 +51,14 @@ def linear_risks(texts, training):
     [("icu_admission", 0.82, 0.86), ("mortality", 0.6, 0.6)],
 )
 def test_mean_auc_over_20_splits_by_patient(cases, texts, outcome, least_of_svm, least_of_risk):
-    splits = []
+    splits, choices = [], Counter()
     for seed in range(20):
         is_held_out = (np.random.default_rng(seed).random(len(cases)) < 0.25)[cases["patient"]]
         training, held_out = tally(cases, outcome, ~is_held_out), cases[is_held_out]
-        scores = linear_risks(texts, training)
-        scores["text_svm"] = text_svm(texts["words"].counts.matrix, training).scores
+        choice, scores = linear_risks(texts, training)
+        choices[choice] += 1
+        for name, text in texts.items():
+            scores[f"svm_{name}"] = text_svm(text.counts.matrix, training).scores
         splits.append(
             {
                 n: roc_auc_score(held_out[outcome], own[held_out["code"]])
@@ -62,7 +67,8 @@ def test_mean_auc_over_20_splits_by_patient(cases, texts, outcome, least_of_svm,
         )
     areas = pd.DataFrame(splits).agg(["mean", "std"])
     print(f"\n{outcome}, {len(cases)} cases, {cases[outcome].sum()} events\n{areas.round(3)}")
-    assert areas.loc["mean", "text_svm"] >= least_of_svm
+    print(f"Chosen: {dict(choices)}")
+    assert areas.loc["mean", "svm_words"] >= least_of_svm
     assert areas.loc["mean", ["words", "chosen"]].min() >= least_of_risk
 
 
@@ -72,13 +78,14 @@ def test_words_beat_the_grand_mean_on_procedures_held_out_whole(cases, texts, ou
     parts = []
     for fold in range(5):
         training, held_out = tally(cases, outcome, folds != fold), cases[folds == fold]
-        logits = pd.DataFrame(linear_risks(texts, training)).iloc[held_out["code"]]
+        logits = pd.DataFrame(linear_risks(texts, training)[1]).iloc[held_out["code"]]
         rate = training.events.sum() / training.cases.sum()
         parts.append(expit(logits).set_index(held_out.index).assign(rate=rate))
     risks, events = pd.concat(parts).sort_index(), cases[outcome]
     losses = risks.apply(lambda own: log_loss(events, own))
     areas = risks.apply(lambda own: roc_auc_score(events, own))
-    print(f"\n{outcome}\n{pd.DataFrame({'log loss': losses, 'auc': areas}).round(4)}")
+    figures = pd.DataFrame({"log loss": losses, "auc": areas, "mean risk": risks.mean()})
+    print(f"\n{outcome}\n{figures.round(4)}")
     if outcome == "icu_admission":
         assert losses[["words", "chosen"]].max() < 0.95 * losses[["code", "rate"]].min()
         assert areas[["words", "chosen"]].min() > 0.7 > areas[["code", "rate"]].max()

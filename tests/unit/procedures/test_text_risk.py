@@ -28,7 +28,7 @@ def registry():
 def test_rare_and_new_codes_come_nearer_the_truth_and_common_ones_keep_their_rate(registry):
     codes, descriptions, truth, cases, events = registry
     texts = code_texts(codes, descriptions)
-    assert best_text(texts, cases, events) == "pieces"
+    assert best_text(texts, cases, events)[0] == "pieces"
     plain, informed = (text_risks(text, cases, events).logits for text in (None, texts["pieces"]))
     for is_in in (cases == 0, (cases > 0) & (cases < 25)):
         assert is_in.sum() > 100
@@ -42,7 +42,7 @@ def test_rare_and_new_codes_come_nearer_the_truth_and_common_ones_keep_their_rat
 def test_descriptions_that_say_nothing_seldom_win(registry):
     codes, descriptions, _, cases, events = registry
     shuffles = (np.random.default_rng(seed).permutation(descriptions) for seed in range(10))
-    choices = [best_text(code_texts(codes, own), cases, events) for own in shuffles]
+    choices = [best_text(code_texts(codes, own), cases, events)[0] for own in shuffles]
     # By chance, each of two candidates gains 1 with a positive slope about one time in twelve.
     assert choices.count(None) >= 7
 
@@ -52,11 +52,12 @@ def test_codes_with_no_case_move_no_other_and_without_a_known_word_are_average(r
     before = text_risks(code_texts(codes, descriptions)["words"], cases, events)
     text = code_texts([*codes, "x", "y", "z"], [*descriptions, "", "zzz", "Open, zzz"])["words"]
     after = text_risks(text, np.pad(cases, (0, 3)), np.pad(events, (0, 3)))
-    assert_allclose(after.logits[:-3], before.logits, atol=1e-6)
+    # Sums in another order move where the ridge's solver stops, by far less than its 0.001.
+    assert_allclose(after.logits[:-3], before.logits, atol=1e-4)
     assert after.uses_words[-3:].tolist() == [False, False, True]
     assert after.logits[-3] == after.logits[-2] == after.average < after.logits[-1]
 
 
 def test_no_description_and_one_code_are_no_error():
     assert code_texts(["a", "b"], ["", "-"]) == {}
-    assert best_text(code_texts(["a"], ["hip"]), np.array([100.0]), np.array([30.0])) is None
+    assert best_text(code_texts(["a"], ["hip"]), np.array([100.0]), np.array([30.0]))[0] is None

@@ -2,10 +2,21 @@ import numpy as np
 import pytest
 from scipy.special import logit
 
-from carebench.stats.procedure_risk import cross_fit, fit_codes, linear_risks
+from carebench.stats.procedure_risk import fit_codes
+from carebench.stats.tally import Tally
 
 CASES = np.array([5000.0, 5000, 5000, 5000, 2, 0])
 EVENTS = np.array([50.0, 250, 500, 1500, 2, 0])
+
+
+def linear_risks(cases, events):
+    return fit_codes(cases, events)[1]
+
+
+def cross_fit(scorer, codes, events, folds, code_count):
+    tally = Tally.of(codes, events, folds, code_count)
+    scores = scorer(*tally.totals)
+    return scores, tally.cross_fit(scorer, scores)[folds, codes]
 
 
 def test_a_common_code_keeps_its_rate_and_a_rare_one_shrinks():

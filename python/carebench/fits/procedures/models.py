@@ -10,6 +10,7 @@ from carebench.fits.procedures.codes import Codes
 from carebench.fits.procedures.patients import Block
 from carebench.fits.surgical.cases import Cases
 from carebench.fits.surgical.validation import Row
+from carebench.stats.block_design import BlockDesign
 from carebench.stats.design_matrix import Floats, Indices
 from carebench.stats.elimination import Elimination, Selection, WaldTest
 from carebench.stats.laplace import WEAK_PRIOR_SD
@@ -51,21 +52,17 @@ def fit_pair(
     code_owners, by_code, code_scales = _code_columns(codes, own_codes)
     lab_terms = labs.patients.terms if labs else []
     # Cases are fitted on the text scores from other folds, which their own outcomes are not in.
-    text = svm.held_out[cases.folds[rows], own_codes]
-    columns = np.vstack(
-        [
-            *([labs.patients.matrix[labs.profiles[rows]].T] if labs else []),
-            by_code.take(own_codes, axis=1),
-            text,
-        ]
-    )
+    cells = cases.folds[rows] * len(svm.scores) + own_codes
+    text = svm.held_out.ravel()
+    by_cell = np.column_stack([np.tile(by_code, len(svm.held_out)).T, text])
+    patients = [(own.patients.matrix, own.profiles[rows]) for own in (factors, labs) if own]
     owners = [term.predictor_id for term in factors.patients.terms + lab_terms]
     scales = [factors.patients.scales, labs.patients.scales if labs else np.empty(0), code_scales]
     elimination = Elimination(
-        factors.patients.design(factors.profiles[rows], np.ascontiguousarray(columns).T),
+        BlockDesign.of(*patients, (by_cell, cells)),
         events,
         [*owners, *code_owners, TEXT],
-        WEAK_PRIOR_SD / np.concatenate([*scales, [text.std() or 1.0]]),
+        WEAK_PRIOR_SD / np.concatenate([*scales, [text[cells].std() or 1.0]]),
     )
 
     def model(selection: Selection) -> Model:

@@ -1,5 +1,6 @@
 """Each method's score of every code, learned from one outcome's training cases."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -12,7 +13,7 @@ from carebench.stats.design_matrix import DesignMatrix, Floats, Indices
 from carebench.stats.laplace import FitError, fit_logistic
 from carebench.stats.svm import TunedSvm, cpt_svm, text_svm
 from carebench.stats.tally import Tally
-from carebench.stats.text_risk import CodeText, text_risks
+from carebench.stats.text_risk import CodeText, risks_by_text
 
 
 @dataclass(frozen=True)
@@ -40,20 +41,18 @@ def fit_scores(codes: Codes, texts: dict[str, CodeText], tally: Tally) -> dict[s
         scores["cpt_svm"] = _svm_score(cpt_svm(codes.numbers, tally), tally)
         rates = partial(_range_rates, codes.ranges)
         by_code = rates(*tally.totals)
-        risks = _calibrate(by_code, tally.centred(tally.held_out(rates), by_code), tally)
+        risks = _calibrate(by_code, tally.cross_fit(rates, by_code), tally)
         sizes = np.bincount(codes.ranges, tally.totals[0])[codes.ranges]
         sizes = np.where(sizes > 0, sizes, tally.cases.sum())
         scores["cpt_ranges"] = Score(by_code, risks, observed_counts=sizes)
     if not np.isnan(codes.rvus[is_seen]).all():
         by_fold = np.broadcast_to(codes.rvus, tally.cases.shape)
         scores["rvu"] = Score(codes.rvus, _calibrate(codes.rvus, by_fold, tally))
-    for method, text in {"code": None, **{f"code_and_{n}": t for n, t in texts.items()}}.items():
-        try:
-            fit = text_risks(text, *tally.totals)
-        except FitError:
-            continue
-        diagnostics = {"log_likelihood_gain": round(fit.gain, 3)} if text else {}
-        scores[method] = Score(fit.logits, expit(fit.logits), "laplace", diagnostics)
+    with suppress(FitError):
+        for name, fit in risks_by_text(texts, *tally.totals).items():
+            method = f"code_and_{name}" if name else "code"
+            diagnostics = {"log_likelihood_gain": round(fit.gain, 3)} if name else {}
+            scores[method] = Score(fit.logits, expit(fit.logits), "laplace", diagnostics)
     return scores
 
 

@@ -1,13 +1,11 @@
 """The procedure's side of a model: a linear risk, or in a procedure group a subtype."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from carebench.fits.surgical.cases import Cases, Population
 from carebench.stats.design_matrix import Floats, Indices, Mask
-from carebench.stats.procedure_risk import cross_fit
 from carebench.stats.tally import Tally
 from carebench.stats.text_risk import best_text, text_risks
 
@@ -27,18 +25,24 @@ class ProcedureTerms:
     uses_words: Mask | None = None
 
 
-def linear_risk_terms(cases: Cases, rows: Indices, events: Floats) -> ProcedureTerms:
+def linear_risk_terms(
+    cases: Cases, rows: Indices, events: Floats, trained: ProcedureTerms | None
+) -> ProcedureTerms:
     """The universal model's term, learned from the cases at `rows`.
 
-    Only the training cases among them decide whether words, pieces or neither inform it.
+    A refit keeps the choice of words, pieces or neither that `trained` made on training cases.
     """
-    codes, folds, code_count = cases.codes[rows], cases.folds[rows], len(cases.procedure_codes)
-    is_training = ~cases.is_validation[rows]
-    training = Tally.of(codes[is_training], events[is_training], folds[is_training], code_count)
-    name = best_text(cases.texts, *training.totals)
-    fit = partial(text_risks, cases.texts[name] if name else None)
-    _, by_case = cross_fit(lambda n, r: fit(n, r).logits, codes, events, folds, code_count)
-    risks = fit(*Tally.of(codes, events, folds, code_count).totals)
+    codes, folds = cases.codes[rows], cases.folds[rows]
+    tally = Tally.of(codes, events, folds, len(cases.procedure_codes))
+    if trained:
+        name = trained.text
+        risks = text_risks(cases.texts[name] if name else None, *tally.totals)
+    else:
+        name, risks = best_text(cases.texts, *tally.totals)
+    text = cases.texts[name] if name else None
+    by_case = tally.cross_fit(lambda n, r: text_risks(text, n, r).logits, risks.logits)[
+        folds, codes
+    ]
     by_code = np.append(risks.logits, risks.average)[:, None]
     return ProcedureTerms(["linear_risk"], by_code, by_case[:, None], name, risks.uses_words)
 

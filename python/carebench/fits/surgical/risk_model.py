@@ -65,7 +65,7 @@ def fit_outcome(
     def fit(rows: Indices, terms: PatientTerms, earlier: RiskModel | None = None) -> RiskModel:
         events = outcome[rows]
         procedures = (
-            linear_risk_terms(cases, rows, events)
+            linear_risk_terms(cases, rows, events, earlier.procedures if earlier else None)
             if population.model_id == UNIVERSAL
             else subtype_terms(cases, rows, population)
         )
