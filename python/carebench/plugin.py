@@ -1,5 +1,6 @@
 """The dbt-duckdb plugin: places the work database, and lets dbt's hooks call Python."""
 
+import gc
 import json
 import logging
 import os
@@ -41,6 +42,9 @@ class Plugin(BasePlugin):  # type: ignore[misc]
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # Another project's profile leaves this out, and its database stays as it set it up.
         self.uses_work_database = plugin_config.get("use_work_database", False)
+        # Imports make millions of lasting objects, which the collector would keep visiting.
+        gc.freeze()
+        gc.set_threshold(100_000)
         logger = logging.getLogger("carebench")
         logger.handlers = [DbtLog()]
         logger.setLevel(logging.INFO)

@@ -1,5 +1,6 @@
 """The work database: getting it ready, and recording which build it holds."""
 
+import hashlib
 import json
 import platform
 import re
@@ -53,17 +54,25 @@ def record_build(connection: Connection, settings: Settings, *, is_demo: bool) -
         """
         create or replace table build.run as select
             ? as build_id, now() at time zone 'UTC' as built_at, ? as version,
-            ?::bigint as format_version, ? as libraries, ? as is_demo, ? as settings
+            ?::bigint as format_version, ? as libraries, ? as code_digest,
+            ? as is_demo, ? as settings
         """,
         [
             str(uuid7()),
             version("carebench"),
             FORMAT_VERSION,
             json.dumps(_libraries()),
+            _code_digest(),
             is_demo,
             settings.model_dump_json(),
         ],
     )
+
+
+def _code_digest() -> str:
+    """It tells an edited checkout from the release whose version it still has."""
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()
 
 
 def _libraries() -> dict[str, str]:

@@ -32,26 +32,36 @@ class Build:
             return connection.sql(sql).df()
 
 
-def build(out, data=None, *flags, config=None, command="run", check=True, env=None, **settings):
-    """Build `data`, or the demo, into `out`. Further keywords are dbt vars.
+def build(out, data=None, *flags, check=True, **keywords):
+    """Build `data`, or the demo, into `out`. The keywords are those of `start`.
 
     With `--select` among the flags, nothing is published: read the result with `work=True`.
     """
+    process = start(out, data, *flags, **keywords)
+    output, _ = process.communicate()
+    assert not check or process.returncode == 0, output
+    return Build(out, process.returncode, output)
+
+
+def start(out, data=None, *flags, config=None, command="run", env=None, under=(), **settings):
+    """Start dbt, `under` another program if one is given. Further keywords are dbt vars."""
     folders = {"CAREBENCH_OUT": out, "CAREBENCH_DATA": data, "CAREBENCH_CONFIG": config}
     environment = {k: v for k, v in os.environ.items() if not k.startswith("CAREBENCH_")}
     environment |= {name: str(folder) for name, folder in folders.items() if folder}
-    # A test process keeps one target folder, so that dbt parses the project once.
-    target = ROOT / "target" / f"tests-{os.environ.get('PYTEST_XDIST_WORKER', 'main')}"
     arguments = [command, "--no-use-colors", "--vars", json.dumps(settings), *flags]
-    arguments += ["--target-path", target, "--log-path", out.with_name(f"{out.name}-logs")]
-    result = subprocess.run(
-        [Path(sys.executable).with_name("dbt"), *arguments],
+    arguments += ["--target-path", target_folder(has_vars=bool(settings))]
+    arguments += ["--log-path", out.with_name(f"{out.name}-logs")]
+    return subprocess.Popen(
+        [*under, Path(sys.executable).with_name("dbt"), *arguments],
         cwd=ROOT,
         env=environment | (env or {}),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        check=False,
     )
-    assert not check or result.returncode == 0, result.stdout
-    return Build(out, result.returncode, result.stdout)
+
+
+def target_folder(*, has_vars=False):
+    """dbt parses the project again whenever the vars change, so builds without any keep theirs."""
+    worker = os.environ.get("PYTEST_XDIST_WORKER", "main")
+    return ROOT / "target" / f"tests-{worker}-{'vars' if has_vars else 'defaults'}"

@@ -43,6 +43,7 @@ def _macros() -> dict[str, nodes.Macro]:
     return {
         macro.name: macro
         for path in sorted((PROJECT / "macros").rglob("*.sql"))
+        if path.stem != "materializations"  # Only dbt can parse them.
         for macro in ENVIRONMENT.parse(path.read_text(encoding="utf-8")).find_all(nodes.Macro)
     }
 
