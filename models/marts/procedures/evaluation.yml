@@ -1,6 +1,8 @@
 models:
   - name: complexity_performance
     description: One row for each outcome with data, each score or model, and each sample of cases.
+    config:
+      meta: {headline: true}
     columns:
       - &outcome_id {name: outcome_id, data_type: varchar, description: The outcome.}
       - name: method

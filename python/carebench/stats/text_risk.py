@@ -8,7 +8,7 @@ that they leave. The likelihood of this model is thus a cross-validation over co
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 from zlib import crc32
 
@@ -67,31 +67,47 @@ def code_texts(codes: Sequence[str], descriptions: Sequence[str]) -> dict[str, C
     return {name: CodeText.of(codes, own) for name, own in counts.items() if own.tokens}
 
 
-def text_risks(text: CodeText | None, case_counts: Floats, event_counts: Floats) -> TextRisks:
-    """Without text, or if it predicts backwards (b <= 0), codes shrink toward the grand mean."""
-    texts = {"own": text} if text else {}
-    return risks_by_text(texts, case_counts, event_counts)["own" if text else None]
+def text_risks(texts: Sequence[CodeText], case_counts: Floats, event_counts: Floats) -> TextRisks:
+    """The first text informs the risks, and the next those of new codes that it does not know.
+
+    Without text, or if it predicts backwards (b <= 0), codes shrink toward the grand mean.
+    """
+    plain, without = _uninformed(case_counts, event_counts)
+    if not texts:
+        return without
+    risks = _informed(texts[0], case_counts, event_counts, plain) or without
+    for text in texts[1:]:
+        is_unknown = (case_counts == 0) & ~risks.uses_words
+        if is_unknown.any() and (other := _informed(text, case_counts, event_counts, plain)):
+            is_filled = is_unknown & other.uses_words
+            logits = np.where(is_filled, other.logits, risks.logits)
+            risks = replace(risks, logits=logits, uses_words=risks.uses_words | is_filled)
+    return risks
 
 
 def risks_by_text(
     texts: Mapping[str, CodeText], case_counts: Floats, event_counts: Floats
 ) -> dict[str | None, TextRisks]:
-    """The risks with no text, under None, and with each of `texts`."""
-    plain, logits = fit_codes(case_counts, event_counts)
-    without = TextRisks(logits, np.zeros(len(logits), dtype=bool), plain.coefficients[0])
+    """The risks with no text, under None, and with each of `texts` alone."""
+    plain, without = _uninformed(case_counts, event_counts)
     return {None: without} | {
         name: _informed(text, case_counts, event_counts, plain) or without
         for name, text in texts.items()
     }
 
 
-def best_text(
+def useful_texts(
     texts: Mapping[str, CodeText], case_counts: Floats, event_counts: Floats
-) -> tuple[str | None, TextRisks]:
-    """The text that best predicts held-out codes, if any beats having none, and its risks."""
+) -> list[str]:
+    """The names of the texts that predict held-out codes better than none does, best first."""
     risks = risks_by_text(texts, case_counts, event_counts)
-    name = max(risks, key=lambda name: risks[name].gain if name else _MIN_GAIN)
-    return name, risks[name]
+    useful = [name for name in texts if risks[name].gain > _MIN_GAIN]
+    return sorted(useful, key=lambda name: -risks[name].gain)
+
+
+def _uninformed(case_counts: Floats, event_counts: Floats) -> tuple[LogisticFit, TextRisks]:
+    plain, logits = fit_codes(case_counts, event_counts)
+    return plain, TextRisks(logits, np.zeros(len(logits), dtype=bool), plain.coefficients[0])
 
 
 def _informed(

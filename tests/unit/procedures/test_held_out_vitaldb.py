@@ -10,7 +10,7 @@ from sklearn.metrics import log_loss, roc_auc_score
 
 from carebench.stats.svm import text_svm
 from carebench.stats.tally import Tally
-from carebench.stats.text_risk import best_text, code_texts, risks_by_text
+from carebench.stats.text_risk import code_texts, risks_by_text, text_risks, useful_texts
 from support.intake import read_folder
 from support.reference import ROOT, shared
 
@@ -40,10 +40,9 @@ def tally(cases, outcome, is_training):
 def linear_risks(texts, training):
     """By code alone, with each kind of token, and with the kind that a build would choose."""
     risks = risks_by_text(texts, *training.totals)
-    name, chosen = best_text(texts, *training.totals)
-    return name, {name or "code": own.logits for name, own in risks.items()} | {
-        "chosen": chosen.logits
-    }
+    names = useful_texts(texts, *training.totals)
+    risks["chosen"] = text_risks([texts[name] for name in names], *training.totals)
+    return next(iter(names), None), {name or "code": own.logits for name, own in risks.items()}
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from scipy.special import expit, logit
 
 from carebench.demo.procedure_codes import simulate_procedures
-from carebench.stats.text_risk import best_text, code_texts, text_risks
+from carebench.stats.text_risk import code_texts, text_risks, useful_texts
 
 
 @pytest.fixture(scope="module")
@@ -28,8 +28,8 @@ def registry():
 def test_rare_and_new_codes_come_nearer_the_truth_and_common_ones_keep_their_rate(registry):
     codes, descriptions, truth, cases, events = registry
     texts = code_texts(codes, descriptions)
-    assert best_text(texts, cases, events)[0] == "pieces"
-    plain, informed = (text_risks(text, cases, events).logits for text in (None, texts["pieces"]))
+    assert useful_texts(texts, cases, events) == ["pieces", "words"]
+    plain, informed = (text_risks(text, cases, events).logits for text in ([], [texts["pieces"]]))
     for is_in in (cases == 0, (cases > 0) & (cases < 25)):
         assert is_in.sum() > 100
         assert np.mean((informed - truth)[is_in] ** 2) < 0.5 * np.mean((plain - truth)[is_in] ** 2)
@@ -42,22 +42,34 @@ def test_rare_and_new_codes_come_nearer_the_truth_and_common_ones_keep_their_rat
 def test_descriptions_that_say_nothing_seldom_win(registry):
     codes, descriptions, _, cases, events = registry
     shuffles = (np.random.default_rng(seed).permutation(descriptions) for seed in range(10))
-    choices = [best_text(code_texts(codes, own), cases, events)[0] for own in shuffles]
+    choices = [useful_texts(code_texts(codes, own), cases, events) for own in shuffles]
     # By chance, each of two candidates gains 1 with a positive slope about one time in twelve.
-    assert choices.count(None) >= 7
+    assert choices.count([]) >= 7
 
 
 def test_codes_with_no_case_move_no_other_and_without_a_known_word_are_average(registry):
     codes, descriptions, _, cases, events = registry
-    before = text_risks(code_texts(codes, descriptions)["words"], cases, events)
+    before = text_risks([code_texts(codes, descriptions)["words"]], cases, events)
     text = code_texts([*codes, "x", "y", "z"], [*descriptions, "", "zzz", "Open, zzz"])["words"]
-    after = text_risks(text, np.pad(cases, (0, 3)), np.pad(events, (0, 3)))
+    after = text_risks([text], np.pad(cases, (0, 3)), np.pad(events, (0, 3)))
     # Sums in another order move where the ridge's solver stops, by far less than its 0.001.
     assert_allclose(after.logits[:-3], before.logits, atol=1e-4)
     assert after.uses_words[-3:].tolist() == [False, False, True]
     assert after.logits[-3] == after.logits[-2] == after.average < after.logits[-1]
 
 
+def test_pieces_stand_in_for_a_new_code_whose_words_are_all_unknown(registry):
+    codes, descriptions, _, cases, events = registry
+    texts = code_texts([*codes, "x", "y", "z"], [*descriptions, "Pancreatect", "Mammopex", "zzz"])
+    counts = np.pad(cases, (0, 3)), np.pad(events, (0, 3))
+    alone = text_risks([texts["words"]], *counts)
+    both = text_risks([texts["words"], texts["pieces"]], *counts)
+    assert not alone.uses_words[-3:].any()
+    assert both.uses_words[-3:].tolist() == [True, True, False]
+    assert both.logits[-2] < both.logits[-1] == alone.average < both.logits[-3]
+    assert (both.logits == alone.logits)[alone.uses_words | (counts[0] > 0)].all()
+
+
 def test_no_description_and_one_code_are_no_error():
     assert code_texts(["a", "b"], ["", "-"]) == {}
-    assert best_text(code_texts(["a"], ["hip"]), np.array([100.0]), np.array([30.0]))[0] is None
+    assert not useful_texts(code_texts(["a"], ["hip"]), np.array([100.0]), np.array([30.0]))

@@ -40,6 +40,11 @@ def fit_complexity(cases: Cases, codes: Codes, factors: Block, labs: Block) -> p
         f"{sum(bool(row['words']) and not row['known_word_count'] for row in code_words):,}",
         f"{np.count_nonzero(codes.description_counts > 1):,}",
     )
+    if not cases.texts:
+        logger.info(
+            "Procedure complexity: text scores need `procedure_description`, in `surgical_cases` "
+            "or `procedures`. If your codes are names, give them in both columns."
+        )
     for outcome_id, outcome in cases.outcomes.items():
         if not np.isnan(outcome).all():
             study.add_outcome({"outcome_id": outcome_id}, outcome)

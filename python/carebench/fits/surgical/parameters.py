@@ -65,7 +65,7 @@ def summary(cases: Cases, outcome: Floats, models: OutcomeModels) -> Row:
         row["step_count"] = model.fit.step_count
         unlisted = dict(zip(model.procedures.names, model.procedures.by_code[-1], strict=True))
         row["new_procedure_linear_risk"] = unlisted.get("linear_risk")
-        row["procedure_text"] = model.procedures.text
+        row["procedure_text"] = next(iter(model.procedures.texts), None)
     return row
 
 

@@ -7,21 +7,21 @@ import numpy as np
 from carebench.fits.surgical.cases import Cases, Population
 from carebench.stats.design_matrix import Floats, Indices, Mask
 from carebench.stats.tally import Tally
-from carebench.stats.text_risk import best_text, text_risks
+from carebench.stats.text_risk import text_risks, useful_texts
 
 
 @dataclass(frozen=True)
 class ProcedureTerms:
     """Columns to predict with, one row a code, and to fit on, one row a fitted case.
 
-    `by_code` has one more row, the last, for a code that is in no list. `text` names the
-    tokens that inform a linear risk, and `uses_words` marks the codes that they say something of.
+    `by_code` has one more row, the last, for a code that is in no list. `texts` names the tokens
+    that inform a linear risk, best first, and `uses_words` marks the codes that they tell of.
     """
 
     names: list[str]
     by_code: Floats
     by_case: Floats
-    text: str | None = None
+    texts: tuple[str, ...] = ()
     uses_words: Mask | None = None
 
 
@@ -34,17 +34,14 @@ def linear_risk_terms(
     """
     codes, folds = cases.codes[rows], cases.folds[rows]
     tally = Tally.of(codes, events, folds, len(cases.procedure_codes))
-    if trained:
-        name = trained.text
-        risks = text_risks(cases.texts[name] if name else None, *tally.totals)
-    else:
-        name, risks = best_text(cases.texts, *tally.totals)
-    text = cases.texts[name] if name else None
-    by_case = tally.cross_fit(lambda n, r: text_risks(text, n, r).logits, risks.logits)[
-        folds, codes
-    ]
+    names = trained.texts if trained else tuple(useful_texts(cases.texts, *tally.totals))
+    texts = [cases.texts[name] for name in names]
+    risks = text_risks(texts, *tally.totals)
+    by_fold = tally.cross_fit(lambda n, r: text_risks(texts[:1], n, r).logits, risks.logits)
     by_code = np.append(risks.logits, risks.average)[:, None]
-    return ProcedureTerms(["linear_risk"], by_code, by_case[:, None], name, risks.uses_words)
+    return ProcedureTerms(
+        ["linear_risk"], by_code, by_fold[folds, codes, None], names, risks.uses_words
+    )
 
 
 def subtype_terms(cases: Cases, rows: Indices, population: Population) -> ProcedureTerms:
