@@ -29,6 +29,9 @@
             {% do given.update({name: value.isoformat()}) %}
         {% endfor %}
         {% do carebench.call_plugin('start_build', given) %}
+    {% elif carebench.is_retry() and project_name == 'carebench' %}
+        {# It could only end in success with nothing published, which a scheduler would trust. #}
+        {% do exceptions.raise_compiler_error(carebench.retry_advice()) %}
     {% endif %}
 {% endmacro %}
 
@@ -48,8 +51,21 @@
         {% else %}
             {% do log(carebench.call_plugin('finish_build', carebench.marts(models)), info=true) %}
         {% endif %}
+    {% elif carebench.is_retry() and project_name != 'carebench' %}
+        {% do log(carebench.retry_advice(), info=true) %}
     {% endif %}
 {% endmacro %}
+
+
+{# `dbt retry` poses as the command that it repeats, but selects nothing. #}
+{% macro is_retry() %}
+    {{ return(execute and flags.WHICH in ('run', 'build') and not selected_resources) }}
+{% endmacro %}
+
+
+{% macro retry_advice() -%}
+    A retry never publishes carebench's marts, as inputs may have changed. Run dbt {{ flags.WHICH }}.
+{%- endmacro %}
 
 
 {# For `dbt run-operation`, after a tool that held the old files open has been closed. #}

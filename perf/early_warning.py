@@ -80,7 +80,7 @@ def replay(folder: Path, connection: duckdb.DuckDBPyConnection, snooze: int) -> 
 def peer(folder: Path, size: int) -> dict[str, object]:
     write_stays(folder, size)
     run_dbt(folder, *SCORING_AND_COUNTING, "--vars", "{ews_snooze_hours: 0, min_cell_size: 0}")
-    with duckdb.connect(folder / "out/.work/work.duckdb") as connection:
+    with duckdb.connect(folder / "out.work/work.duckdb") as connection:
         frames = [connection.sql(f"from feeds.{feed}").to_arrow_table() for feed in FEEDS]
         frames[0] = frames[0].drop(["attributes"])
         sql_seconds, _ = timed(partial(replay, folder, connection, 0))
@@ -99,7 +99,7 @@ def peer(folder: Path, size: int) -> dict[str, object]:
 def cutoffs(folder: Path, size: int) -> dict[str, object]:
     write_stays(folder, 1_000_000, cutoff_count=size)
     run_dbt(folder, *SCORING_AND_COUNTING)
-    with duckdb.connect(folder / "out/.work/work.duckdb") as connection:
+    with duckdb.connect(folder / "out.work/work.duckdb") as connection:
         return {"cutoffs": size} | {
             f"snooze {hours} h, s": timed(partial(replay, folder, connection, hours), 2)[0]
             for hours in (0, 8)

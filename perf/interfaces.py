@@ -26,7 +26,7 @@ def command_rows(cms: str, folder: Path) -> list[dict[str, object]]:
         "`build`, CMS": ["build", cms, "--out", folder / "cms"],
         "`demo`": ["demo", "--out", demo],
         "`risk`, one patient": [*risk, "procedure_code=44140", "age=71"],
-        "`risk`, the demo's cases": [*risk, demo / ".work/demo/surgical_cases.csv"],
+        "`risk`, the demo's cases": [*risk, f"{demo}.work/demo/surgical_cases.csv"],
     }
     return [
         {"Command": name, "Seconds": timed(partial(command, *words), repeats=1)[0]}

@@ -1,6 +1,7 @@
 """Where a build reads and writes."""
 
 import os
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -24,7 +25,8 @@ class Folders:
     @classmethod
     def from_environment(cls, *, has_tables: bool = False) -> Self:
         out = _named("CAREBENCH_OUT") or Path("warehouse").resolve()
-        work = (_named("CAREBENCH_WORK") or out) / ".work"
+        # Patients' rows stay out of the output folder, which people share and copy whole.
+        work = (_named("CAREBENCH_WORK") or out.parent) / f"{out.name}.work"
         data = _named("CAREBENCH_DATA")
         config = _named("CAREBENCH_CONFIG")
         if data is None and not has_tables:
@@ -39,15 +41,14 @@ class Folders:
         """Check the input folders, then create the output folders."""
         if not self.is_demo:
             self._check_inputs()
-        try:
-            self.out.mkdir(parents=True, exist_ok=True)
-            self.work.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.work.chmod(0o700)
-        except OSError as error:
+        if self.work.is_relative_to(self.out):
             raise BuildError(
-                f"Cannot write to {error.filename}: {error.strerror}. "
-                "Set CAREBENCH_OUT to a folder that you can write to."
-            ) from None
+                f"The work folder holds patients' rows, so it cannot be inside {self.out}. "
+                "Set CAREBENCH_WORK to another folder."
+            )
+        _make_writable(self.out, "CAREBENCH_OUT")
+        _make_writable(self.work, "CAREBENCH_WORK", mode=0o700)
+        (self.work / ".gitignore").write_text("*\n")
 
     def _check_inputs(self) -> None:
         for variable, folder in (("CAREBENCH_DATA", self.data), ("CAREBENCH_CONFIG", self.config)):
@@ -59,6 +60,19 @@ class Folders:
                     f"{folder} is inside the data folder, which a build never writes to. "
                     "Set CAREBENCH_OUT to a folder outside it."
                 )
+
+
+def _make_writable(folder: Path, variable: str, mode: int | None = None) -> None:
+    try:
+        folder.mkdir(mode or 0o777, parents=True, exist_ok=True)
+        if mode:
+            folder.chmod(mode)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise BuildError(
+            f"Cannot write to {folder}: {error.strerror}. "
+            f"Set {variable} to a folder that you can write to."
+        ) from None
 
 
 def _named(variable: str) -> Path | None:

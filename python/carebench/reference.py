@@ -73,8 +73,8 @@ _SETTINGS_OPENING = """\
 | `CAREBENCH_DATA` | Simulated demo data | The folder of input files. It is never written to. |
 | `CAREBENCH_CONFIG` | The data folder | The folder with `mapping.yml` and your seed files. |
 | `CAREBENCH_OUT` | `warehouse` | Where the results are published. It is created if needed. |
-| `CAREBENCH_WORK` | The output folder | Where the work database's folder, `.work`, goes. \
-It holds every input row, so only its owner can open it. Give each output folder its own. |
+| `CAREBENCH_WORK` | Beside the output folder | Where the work folder, such as `warehouse.work`, \
+goes. It holds every input row, so only its owner can open it, and git ignores it. |
 
 ## dbt vars
 

@@ -60,7 +60,7 @@ def folder(site, tmp_path_factory):
 
 
 def test_the_wheel_builds_its_own_project_and_writes_only_the_output(site, folder):
-    assert str(site / "carebench" / "project") in (folder / "out/.work/logs/dbt.log").read_text()
+    assert str(site / "carebench" / "project") in (folder / "out.work/logs/dbt.log").read_text()
     assert sorted(path.name for path in folder.iterdir()) == ["data", "out"]
 
 
@@ -123,5 +123,5 @@ def test_the_demo_ignores_the_real_folders_and_server(site, tmp_path):
     real = {"CAREBENCH_OUT": "real", "CAREBENCH_DATA": "missing", "CAREBENCH_POSTGRES": "none"}
     result = run(site, tmp_path, "demo", "--select", "+intake_notices", **real)
     assert result.returncode == 0, result.stdout
-    assert (tmp_path / "demo-warehouse/.work/demo/provider_measures.csv").exists()
+    assert (tmp_path / "demo-warehouse.work/demo/provider_measures.csv").exists()
     assert not (tmp_path / "real").exists()

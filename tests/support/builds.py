@@ -18,9 +18,13 @@ class Build:
     exit_code: int
     output: str
 
+    @property
+    def work(self):
+        return self.out.with_name(f"{self.out.name}.work")
+
     def connect(self, *, work=False):
         """The published marts, or with `work` the work database, where every model is."""
-        path = self.out / (".work/work.duckdb" if work else "marts.duckdb")
+        path = self.work / "work.duckdb" if work else self.out / "marts.duckdb"
         return duckdb.connect(path, read_only=True)
 
     def rows(self, sql, *, work=False):

@@ -1,7 +1,7 @@
 """Build the marts from simulated data.
 
 It ignores the CAREBENCH_ environment variables, so it cannot touch a real warehouse or server.
-The simulated input files are left in OUT/.work/demo, as examples of every feed.
+The simulated input files are left in OUT.work/demo, as examples of every feed.
 
 examples:
   carebench demo
