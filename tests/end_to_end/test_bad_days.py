@@ -42,7 +42,7 @@ class Site:
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("bad-days") / "l'hôpital \"Nord\" 2025"
+    folder = tmp_path_factory.mktemp("bad-days") / 'l\'hôpital "Nord" 2025'
     data, trace = folder / "in put", folder / "trace.txt"
     data.mkdir(parents=True)
     write_marked_feeds(data)
