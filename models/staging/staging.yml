@@ -5,6 +5,8 @@ models:
     description: One row for each shipped or user-defined measure.
   - name: stg_providers
     description: One row for each provider in the `providers` feed.
+  - name: stg_provider_scores
+    description: One row for each provider, measure and period that has a result to score.
   - name: stg_provider_measures
     description: >
       One row for each provider, measure and period, with a denominator above 0 and exactly one of

@@ -26,3 +26,33 @@ models:
       - {name: unadjusted_998_upper, data_type: double, description: "The upper 99.8% limit that chance alone would give."}
       - {name: outlier_998, data_type: varchar, description: "`high` or `low` if the rate is outside the widened 99.8% limits, otherwise `none`."}
       - {name: status, data_type: varchar, description: "`ok`, or `one_provider` where there is nobody to compare with."}
+
+  - name: provider_points
+    description: >
+      One row for each population, provider and method: the points of Medicare's Hospital
+      Value-Based Purchasing. A `supplied` row has the `population_id` of its measure and period,
+      which is in `populations` only if `provider_measures` has them too.
+    config:
+      meta: {headline: true}
+    columns:
+      - *population_id
+      - *measure_id
+      - *period_start
+      - *period_end
+      - *peer_group
+      - *provider_id
+      - {name: method, data_type: varchar, description: "The benchmark method that sets the standards, or `supplied` for those in `provider_scores`."}
+      - {name: performance, data_type: double, description: "The result that is scored: the raw rate, or as supplied."}
+      - {name: baseline, data_type: double, description: "The provider's result in the period before, if it has one."}
+      - {name: threshold, data_type: double, description: The result that earns the first achievement point.}
+      - {name: benchmark, data_type: double, description: The result that earns all 10.}
+      - {name: achievement_points, data_type: bigint, description: "0 to 10, from the threshold to the benchmark."}
+      - {name: improvement_points, data_type: bigint, description: "0 to 9, from the baseline to the benchmark. NULL without a baseline."}
+      - {name: measure_points, data_type: bigint, description: The larger of the two.}
+      - {name: basis, data_type: varchar, description: "Where the standards come from: `earlier_period`, `supplied`, or `same_period` if there is no earlier one."}
+      - {name: standards_population_id, data_type: varchar, description: The population whose benchmarks are the standards. NULL if they were supplied.}
+      - name: status
+        data_type: varchar
+        description: >
+          `ok`, or why there are no points: the status of the missing benchmark, `no_standards`
+          or `needs_percentiles_50_and_90`.

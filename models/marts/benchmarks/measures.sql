@@ -2,8 +2,10 @@ with measures as (
     select * from {{ ref('stg_measures') }}
 ),
 
-provider_measures as (
-    select * from {{ ref('stg_provider_measures') }}
+used as (
+    select measure_id from {{ ref('stg_provider_measures') }}
+    union
+    select measure_id from {{ ref('stg_provider_scores') }}
 )
 
 select
@@ -12,5 +14,5 @@ select
     measures.direction,
     measures.unit
 from measures
-where measures.measure_id in (select provider_measures.measure_id from provider_measures)
+where measures.measure_id in (select used.measure_id from used)
 order by measures.measure_id

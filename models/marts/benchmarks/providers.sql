@@ -8,6 +8,8 @@ ids as (
     select provider_id from listed
     union
     select provider_id from {{ ref('stg_provider_measures') }}
+    union
+    select provider_id from {{ ref('stg_provider_scores') }}
 )
 
 select

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from carebench.demo import benchmarks, early_warning, surgical_registry
+from carebench.demo import benchmarks, early_warning, payment, surgical_registry
 
 
 def write(folder: Path) -> None:
@@ -11,5 +11,6 @@ def write(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     benchmarks.write(folder)
+    payment.write(folder)
     surgical_registry.write(folder)
     early_warning.write(folder)

@@ -15,3 +15,21 @@ regexp_matches(name, '^\pL') and name not in (
     'case_id', 'procedure_code', 'procedure_description', 'patient_id', 'provider_id',
     'operation_date', 'split', 'rowid', 'row_id', 'mark', 'rank'
 );
+
+-- The message for a feed's rows whose measure is not in the seed.
+create macro intake.unknown_directions(feed) as table
+select
+    'The direction of ' || count(*) || ' measure(s) is unknown, so they were skipped. '
+    || 'Put these lines in measures.csv in the data or config folder, '
+    || 'with higher or lower for the better direction:' || chr(10)
+    || 'measure_id,direction' || chr(10)
+    || array_to_string(list(quoted || ',higher or lower' order by quoted)[:50], chr(10))
+from (
+    select distinct if(
+        regexp_matches(measure_id, '[,"]'),
+        '"' || replace(measure_id, '"', '""') || '"',
+        measure_id
+    ) as quoted
+    from query_table(feed) where _rule = 'unknown_direction'
+)
+having count(*) > 0;

@@ -79,22 +79,7 @@ rules:
 
 notices:
   - level: stop_if_empty
-    query: |
-      select
-          'The direction of ' || count(*) || ' measure(s) is unknown, so they were skipped. '
-          || 'Put these lines in measures.csv in the data or config folder, '
-          || 'with higher or lower for the better direction:' || chr(10)
-          || 'measure_id,direction' || chr(10)
-          || array_to_string(list(quoted || ',higher or lower' order by quoted)[:50], chr(10))
-      from (
-          select distinct if(
-              regexp_matches(measure_id, '[,"]'),
-              '"' || replace(measure_id, '"', '""') || '"',
-              measure_id
-          ) as quoted
-          from intake.provider_measures where _rule = 'unknown_direction'
-      )
-      having count(*) > 0
+    query: from intake.unknown_directions('intake.provider_measures')
   - level: stop
     query: |
       with per_measure as (

@@ -16,6 +16,31 @@ provider_measures:
   - headers: [Provider ID, Condition, Measure ID, Score, Sample]
     columns: *timely_care
 
+# Value-based purchasing has four columns for each measure. The period is the fiscal year that the
+# points are paid in, since the files give no other.
+provider_scores:
+  - headers: [Fiscal Year, Facility ID, MORT-30-AMI Performance Rate]
+    query: &purchasing_scores |
+      select
+          "Fiscal Year", "Facility ID",
+          regexp_replace(header, '(?i).(performance.rate|baseline.rate|achievement.threshold|benchmark)$', '')
+              as measure,
+          max(cell) filter (header ilike '%performance_rate') as performance,
+          max(cell) filter (header ilike '%baseline_rate') as baseline,
+          max(cell) filter (header ilike '%threshold') as threshold,
+          max(cell) filter (header ilike '%benchmark') as benchmark
+      from (select row_number() over () as hospital_row, * from file)
+      unpivot include nulls (cell for header in (columns('(?i)(rate|threshold|benchmark)$')))
+      group by hospital_row, "Fiscal Year", "Facility ID", measure
+    columns: &purchasing
+      provider_id: *provider_id
+      measure_id: measure
+      period_start: make_date("Fiscal Year"::int - 1, 10, 1)
+      period_end: make_date("Fiscal Year"::int, 9, 30)
+  - headers: [Fiscal Year, Facility ID, HAI-1 Performance Rate]
+    query: *purchasing_scores
+    columns: *purchasing
+
 providers:
   - headers: [Facility ID, Facility Name, Hospital Type, Hospital Ownership]
     columns: &general_information
@@ -31,13 +56,17 @@ providers:
   - headers: [Provider ID, Hospital Name, Hospital Type, Hospital Ownership]
     columns: *general_information
 
-  # The measures file names the hospitals too, for when the general file is missing.
+  # The other files name the hospitals too, for when the general file is missing.
   - headers: [Facility ID, Facility Name, State, Condition, Measure ID, Score, Sample]
     query: &hospitals >-
       select distinct columns('(?i)^(facility|provider|hospital|city|county|state)') from file
     columns: *general_information
     fallback: true
   - headers: [Provider ID, Hospital Name, State, Condition, Measure ID, Score, Sample]
+    query: *hospitals
+    columns: *general_information
+    fallback: true
+  - headers: [Fiscal Year, Facility ID, Facility Name, State]
     query: *hospitals
     columns: *general_information
     fallback: true
