@@ -18,3 +18,22 @@
         else sin({{ angle }}) ** 2
     end
 {%- endmacro %}
+
+
+{# How far a rate's 95% Wilson interval reaches below it (side -1) or above it (side 1). #}
+{% macro wilson_margin(rate, n, side) -%}
+    abs(
+        3.841459 * (0.5 - {{ rate }})
+        + {{ side }} * 1.959964 * sqrt({{ n }} * {{ rate }} * (1 - {{ rate }}) + 3.841459 / 4)
+    ) / ({{ n }} + 3.841459)
+{%- endmacro %}
+
+
+{# `better` or `worse` if a change's interval excludes 0, else `unclear`. #}
+{% macro trend(lower, upper) -%}
+    case
+        when {{ lower }} > 1e-13 then if(direction = 'higher', 'better', 'worse')
+        when {{ upper }} < -1e-13 then if(direction = 'higher', 'worse', 'better')
+        when {{ lower }} is not null then 'unclear'
+    end
+{%- endmacro %}

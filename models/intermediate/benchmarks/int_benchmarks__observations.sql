@@ -77,6 +77,8 @@ select
     nearest as numerator,
     denominator,
     nearest / denominator as raw_rate,
+    lowest / denominator as lowest_rate,
+    highest / denominator as highest_rate,
     if(is_higher, nearest, denominator - nearest) as successes,
     if(is_higher, lowest, denominator - highest) as successes_lower,
     if(is_higher, highest, denominator - lowest) as successes_upper

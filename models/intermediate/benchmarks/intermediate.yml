@@ -6,11 +6,13 @@ models:
   - name: int_benchmarks__observations
     description: >
       One row for each population and provider. `successes` counts the better outcome, so that
-      higher is always better; its lower and upper ends bound what a rounded percent allows.
+      higher is always better; its lower and upper ends bound what a rounded percent allows,
+      as `lowest_rate` and `highest_rate` do for the raw rate.
   - name: int_benchmarks__direct_methods
     description: >
       One row for each population, percentile and method that needs no model: `raw`, `raw_10`,
-      `abc` and `comp`. A method with no eligible provider has no row.
+      `abc` and `comp`. A method with no eligible provider has no row. `sample_lower` and
+      `sample_upper` are a 95% interval that takes the providers as a sample, if there are enough.
   - name: int_benchmarks__fits
     description: >
       One row for each population: the fit's status, and lists of its `pm` and `hist` benchmarks

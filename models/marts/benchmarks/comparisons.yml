@@ -56,3 +56,44 @@ models:
         description: >
           `ok`, or why there are no points: the status of the missing benchmark, `no_standards`
           or `needs_percentiles_50_and_90`.
+
+  - name: provider_changes
+    description: >
+      One row for each population and provider that also has a result in the period before.
+    columns:
+      - *population_id
+      - *measure_id
+      - *period_start
+      - *period_end
+      - *peer_group
+      - *provider_id
+      - &previous_population_id {name: previous_population_id, data_type: varchar, description: The population of the period before.}
+      - *raw_rate
+      - {name: previous_raw_rate, data_type: double, description: The raw rate in the period before.}
+      - {name: raw_change, data_type: double, description: This period's raw rate less that one.}
+      - {name: raw_change_lower, data_type: double, description: The lower end of its 95% interval.}
+      - {name: raw_change_upper, data_type: double, description: The upper end of its 95% interval.}
+      - &trend {name: trend, data_type: varchar, description: "`better` or `worse` if that interval excludes 0, otherwise `unclear`."}
+      - {name: posterior_change, data_type: double, description: This period's posterior mean less that of the period before.}
+      - {name: posterior_change_lower, data_type: double, description: The lower end of its 95% interval.}
+      - {name: posterior_change_upper, data_type: double, description: The upper end of its 95% interval.}
+      - {name: status, data_type: varchar, description: "`ok`, or why one of the periods has no model and so there is no `posterior_change`."}
+
+  - name: benchmark_changes
+    description: One row for each population that has a period before it, percentile and method.
+    columns:
+      - *population_id
+      - *measure_id
+      - *period_start
+      - *period_end
+      - *peer_group
+      - {name: percentile, data_type: double, description: "The percentile of performance. 90 is the best tenth in either direction."}
+      - {name: method, data_type: varchar, description: "How the benchmark is set: `raw`, `raw_10`, `abc`, `comp`, `pm` or `hist`."}
+      - *previous_population_id
+      - {name: benchmark, data_type: double, description: This period's benchmark.}
+      - {name: previous_benchmark, data_type: double, description: That of the period before.}
+      - {name: benchmark_change, data_type: double, description: The first less the second.}
+      - {name: benchmark_change_lower, data_type: double, description: The lower end of its 95% interval.}
+      - {name: benchmark_change_upper, data_type: double, description: The upper end of its 95% interval.}
+      - *trend
+      - {name: status, data_type: varchar, description: "`ok`, the status of a missing benchmark, or `too_few_providers` for an interval."}

@@ -16,17 +16,7 @@ scaled as (
         {{ arcsine('populations.pooled_rate') }} as centre,
         if(populations.tau_squared is null, null, 0.5 / sqrt(observations.denominator))
             as unadjusted_sd,
-        sqrt(0.25 / observations.denominator + populations.tau_squared) as adjusted_sd,
-        if(
-            observations.direction = 'higher',
-            observations.successes_lower,
-            observations.denominator - observations.successes_upper
-        ) / observations.denominator as lowest_rate,
-        if(
-            observations.direction = 'higher',
-            observations.successes_upper,
-            observations.denominator - observations.successes_lower
-        ) / observations.denominator as highest_rate
+        sqrt(0.25 / observations.denominator + populations.tau_squared) as adjusted_sd
     from observations
     inner join populations on observations.population_id = populations.population_id
 )
