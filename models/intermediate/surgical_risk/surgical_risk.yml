@@ -23,3 +23,7 @@ models:
     description: One row for each model, outcome and code, with what the procedure adds to a logit.
   - name: int_surgical__case_risks
     description: One row for each model, outcome and case that the model covers.
+  - name: int_surgical__benchmarks
+    description: >
+      One row for each outcome, period, percentile and method: the benchmark odds ratio, and a list
+      of the hospitals' verdicts.

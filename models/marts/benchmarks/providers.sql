@@ -10,6 +10,9 @@ ids as (
     select provider_id from {{ ref('stg_provider_measures') }}
     union
     select provider_id from {{ ref('stg_provider_scores') }}
+    union
+    select provider_id from {{ ref('stg_surgical_cases') }}
+    where provider_id is not null
 )
 
 select

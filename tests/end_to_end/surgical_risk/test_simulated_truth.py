@@ -20,7 +20,7 @@ def registry():
 def built(registry, tmp_path_factory):
     folder = tmp_path_factory.mktemp("truth")
     registry.write(folder / "data")
-    models = ["+risk_performance", "+hospital_outcomes"]
+    models = ["+risk_performance", "+hospital_benchmarks", "+hospital_exceedances", "+providers"]
     return build(folder / "out", folder / "data", "--select", *models)
 
 
@@ -73,3 +73,38 @@ def test_hospital_intervals_cover_the_truth(registry, built, period):
     assert len(covers) > 3000
     assert covers.mean() == pytest.approx(0.95, abs=0.025)
     assert hospitals["hospital_sd"].mean() == pytest.approx(HOSPITAL_SD, abs=0.04)
+
+
+def test_hist_finds_the_best_tenth_of_true_odds_ratios_and_pm_falls_short(registry, built):
+    benchmarks = built.frame(
+        "from hospital_benchmarks where period = 'all' and percentile = 90", work=True
+    ).pivot(index="outcome_id", columns="method", values="benchmark")
+    truth = [np.quantile(registry.hospital_effects[name], 0.1) for name in benchmarks.index]
+    errors = np.log(benchmarks).sub(truth, axis=0)
+    print(np.exp(truth).mean(), benchmarks.mean(), errors.mean(), errors.abs().mean())
+    # The rarest outcomes fix the hospital SD to about 0.04, and so this quantile to about 0.05.
+    assert errors["hist"].abs().mean() < 0.05
+    assert errors["pm"].min() > 0
+    assert errors["pm"].mean() > 0.1
+
+
+def test_a_hospitals_chance_of_meeting_a_benchmark_is_calibrated(registry, built):
+    verdicts = built.frame(
+        "from hospital_exceedances where period = 'all' and percentile = 90", work=True
+    )
+    verdicts["truly"] = [
+        np.exp(registry.hospital_effects[row.outcome_id][int(row.provider_id[1:]) - 1])
+        <= row.benchmark
+        for row in verdicts.itertuples()
+    ]
+    means = verdicts.groupby(["method", "meets_benchmark"])[["meeting_probability", "truly"]].mean()
+    print(means)
+    # About 310 hospitals meet each benchmark, which gives a standard error under 0.03.
+    assert means["meeting_probability"].tolist() == pytest.approx(means["truly"].tolist(), abs=0.07)
+    assert verdicts["meets_benchmark"].mean() == pytest.approx(0.1, abs=0.003)
+
+
+def test_every_hospital_is_in_the_providers_dimension(built):
+    assert not built.rows(
+        "from hospital_outcomes anti join providers using (provider_id)", work=True
+    )
