@@ -36,7 +36,8 @@ class Tally:
 
     @cached_property
     def _mean(self) -> Floats:
-        return np.maximum.accumulate(self.means @ self.weights)
+        # Unrounded, a step of 1e-314 in the tail gives `np.interp` an infinite slope.
+        return np.maximum.accumulate(self.means @ self.weights).round(12)
 
     @cached_property
     def _between(self) -> Floats:
