@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from support.builds import build
+from support.memory import in_memory
 from support.reference import shared
 
 POINTS = {
@@ -19,8 +19,8 @@ def cms(tmp_path_factory):
     data.mkdir()
     for name in ("cms-vbp-2024", "cms-2025-12"):
         (data / name).symlink_to(shared(f"data/{name}"))
-    flags = ["--select", "+provider_points", "+funnel_limits"]
-    return build(data.with_name("out"), data, *flags, peer_groups=["state"])
+    with in_memory(data, peer_groups=["state"]) as built:
+        yield built
 
 
 @pytest.mark.parametrize(("header", "column"), POINTS.items())
@@ -34,28 +34,26 @@ def test_points_equal_cms_for_every_hospital(cms, header, column):
             published |= {(measure, hospital): int(text) for hospital, text in points.items()}
     found = cms.rows(
         f"select (measure_id, provider_id), {column} from provider_points "
-        f"where method = 'supplied' and {column} is not null",
-        work=True,
+        f"where method = 'supplied' and {column} is not null"
     )
     assert len({measure for measure, _ in published}) == 12
     assert dict(found) == published
 
 
 def test_every_state_has_an_estimate_or_a_reason(cms):
-    assert cms.rows("select count(*) from populations", work=True) == [(1005,)]
+    assert cms.rows("select count(*) from populations") == [(1005,)]
     assert cms.rows(
-        "select distinct status, benchmark is null from provider_benchmarks order by all", work=True
+        "select distinct status, benchmark is null from provider_benchmarks order by all"
     ) == [("ok", False), ("too_few_providers", True), ("too_little_information", True)]
     for mart, column in [
         ("provider_points", "measure_points"),
         ("funnel_limits", "outlier_998"),
     ]:
-        assert not cms.rows(f"from {mart} where (status = 'ok') = ({column} is null)", work=True)
+        assert not cms.rows(f"from {mart} where (status = 'ok') = ({column} is null)")
 
 
 def test_the_states_share_out_the_nations_hospitals(cms):
     assert not cms.rows(
         "select measure_id from populations group by measure_id "
-        "having sum(if(peer_group = 'all', -1, 1) * patient_count) != 0",
-        work=True,
+        "having sum(if(peer_group = 'all', -1, 1) * patient_count) != 0"
     )

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from support.builds import build
 from support.comparisons import Q1, Q2, simulate_measures, write
+from support.memory import in_memory
 
 UNLABELLED = "columns(lambda c: not regexp_matches(c, 'population_id|measure_id|peer_group'))"
 MARTS = [
@@ -32,7 +32,8 @@ def rows():
 @pytest.fixture(scope="module")
 def marts(rows, tmp_path_factory):
     data = write(tmp_path_factory.mktemp("comparisons") / "data", rows)
-    return build(data.with_name("out"), data, pool_periods="quarter", peer_groups="NHS Region")
+    with in_memory(data, pool_periods="quarter", peer_groups="NHS Region") as built:
+        yield built
 
 
 def read(marts, mart, measure_id, peer_group="all"):
@@ -59,8 +60,7 @@ def test_pooled_percents_keep_every_numerator_that_they_allow(marts):
     assert (
         marts.rows(
             "select numerator, successes_lower, successes_upper from int_benchmarks__observations "
-            f"where measure_id = 'rounded' and period_start = '{Q1[0]}'",
-            work=True,
+            f"where measure_id = 'rounded' and period_start = '{Q1[0]}'"
         )
         == [(500_000, 495_000, 505_000)] * 2
     )
@@ -95,7 +95,7 @@ def test_spellings_are_one_group_and_a_blank_is_in_all_alone(marts):
         ("nhs_region=North", 22, "ok"),
         ("nhs_region=South", 36, "ok"),
     ]
-    assert "have no nhs_region" in marts.output
+    assert "have no nhs_region" in marts.warnings
 
 
 def test_funnel_limits_follow_spiegelhalter(marts, rows):
@@ -122,7 +122,7 @@ def test_funnel_limits_follow_spiegelhalter(marts, rows):
 
 
 def test_a_funnel_never_folds_back_at_0_or_1_and_needs_two_providers(marts):
-    funnel = read(marts, "funnel_limits", "steady_0").query(f"period_start == '{Q1[0]}'")
+    funnel = read(marts, "funnel_limits", "rising_9").query(f"period_start == '{Q2[0]}'")
     limits = funnel.sort_values("denominator").limit_998_upper
     assert limits.is_monotonic_decreasing
     assert limits.iloc[0] == 1
@@ -195,8 +195,7 @@ def test_a_direct_benchmarks_interval_matches_its_spread_over_samples_of_provide
     spreads = marts.frame(
         "select method, percentile, stddev(benchmark) as sd, "
         "avg(sample_upper - sample_lower) / 3.92 as claimed from int_benchmarks__direct_methods "
-        f"where regexp_matches(population_id, '^(steady|rising).*{Q1[0]}') group by all",
-        work=True,
+        f"where regexp_matches(population_id, '^(steady|rising).*{Q1[0]}') group by all"
     )
     # An SD from 60 replicates has a relative error of 9%, and order statistics round outward.
     assert (spreads.claimed / spreads.sd).between(0.75, 1.45).tolist() == [True] * 8

@@ -147,10 +147,16 @@ abc as (
     group by population_id, percentile, benchmark, provider_count
 ),
 
+-- Fisher's series for the 97.5% point of Student's t is within 2% of it from 4 degrees of freedom.
 top_groups as (
-    select * from comp
-    union all
-    select * from abc
+    select
+        *,
+        1.959964 + 2.372 / (top_count - 1) + 2.823 / (top_count - 1) ** 2 as student_t
+    from (
+        select * from comp
+        union all
+        select * from abc
+    ) as both_methods
 )
 
 select * from interpolated
@@ -161,6 +167,6 @@ select
     method,
     benchmark,
     provider_count,
-    if(top_count >= 5, benchmark - 1.959964 * standard_error, null) as sample_lower,
-    if(top_count >= 5, benchmark + 1.959964 * standard_error, null) as sample_upper
+    if(top_count >= 5, benchmark - student_t * standard_error, null) as sample_lower,
+    if(top_count >= 5, benchmark + student_t * standard_error, null) as sample_upper
 from top_groups

@@ -77,7 +77,7 @@ supplied as (
 inputs as (
     select
         results.*,
-        standards.* exclude (population_id)
+        standards.* exclude (population_id)  -- noqa: RF02
     from results
     inner join standards on results.population_id = standards.population_id
     union all by name

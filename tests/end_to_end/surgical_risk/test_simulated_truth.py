@@ -43,14 +43,12 @@ def test_brier_score_gains_nine_tenths_of_what_the_true_risks_gain(registry, hel
     gains = briers.rsub(held_out["null_brier_score"], axis=0)
     gains.loc["all"] = gains.sum()
     shares = gains.rdiv(gains.pop("brier_score"), axis=0)
-    print(shares.round(3))
     assert 0.9 < shares.loc["all", "typical hospital"] < 1
     assert shares.loc["all", "own hospital"] > 0.87
 
 
 def test_calibration_slopes_are_near_one(held_out):
     slopes = held_out["calibration_slope"]
-    print(slopes.round(3))
     assert slopes[["mortality", "morbidity"]].between(0.95, 1.05).all()
     assert 0.95 < slopes.mean() < 1.05
     # The rarest outcomes have a few hundred held-out events, and so a standard error near 0.05.
@@ -69,7 +67,6 @@ def test_hospital_intervals_cover_the_truth(registry, built, period):
         ]
     )
     covers = (hospitals["odds_ratio_lower"] <= truth) & (truth <= hospitals["odds_ratio_upper"])
-    print(period, covers.groupby(hospitals["outcome_id"]).mean().round(3), covers.mean())
     assert len(covers) > 3000
     assert covers.mean() == pytest.approx(0.95, abs=0.025)
     assert hospitals["hospital_sd"].mean() == pytest.approx(HOSPITAL_SD, abs=0.04)
@@ -81,7 +78,6 @@ def test_hist_finds_the_best_tenth_of_true_odds_ratios_and_pm_falls_short(regist
     ).pivot(index="outcome_id", columns="method", values="benchmark")
     truth = [np.quantile(registry.hospital_effects[name], 0.1) for name in benchmarks.index]
     errors = np.log(benchmarks).sub(truth, axis=0)
-    print(np.exp(truth).mean(), benchmarks.mean(), errors.mean(), errors.abs().mean())
     # The rarest outcomes fix the hospital SD to about 0.04, and so this quantile to about 0.05.
     assert errors["hist"].abs().mean() < 0.05
     assert errors["pm"].min() > 0
@@ -98,7 +94,6 @@ def test_a_hospitals_chance_of_meeting_a_benchmark_is_calibrated(registry, built
         for row in verdicts.itertuples()
     ]
     means = verdicts.groupby(["method", "meets_benchmark"])[["meeting_probability", "truly"]].mean()
-    print(means)
     # About 310 hospitals meet each benchmark, which gives a standard error under 0.03.
     assert means["meeting_probability"].tolist() == pytest.approx(means["truly"].tolist(), abs=0.07)
     assert verdicts["meets_benchmark"].mean() == pytest.approx(0.1, abs=0.003)
