@@ -14,13 +14,13 @@ from threadpoolctl import threadpool_limits
 
 from carebench.errors import BuildError as BuildError
 from carebench.intake.accounts import describe_losses
-from carebench.intake.declarations import loose
 from carebench.memory.frames import Marts as Marts
 from carebench.memory.frames import to_frame, to_sheet, to_table, with_named_index
 from carebench.memory.project import subject_marts
 from carebench.memory.published import read_published
 from carebench.memory.risks import MODEL_MARTS, check_model, read_patients, score_patients
 from carebench.memory.warehouse import Warehouse, open_warehouse
+from carebench.names import loose
 from carebench.settings import Settings
 
 type Folder = str | PathLike[str]

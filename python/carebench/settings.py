@@ -19,7 +19,7 @@ from pydantic import (
 )
 
 from carebench.errors import BuildError, explain
-from carebench.intake.declarations import snake
+from carebench.names import snake
 from carebench.sql import Connection, literal
 
 type Many[T] = Annotated[

@@ -8,11 +8,11 @@ import pyarrow as pa
 
 from carebench.cli.exits import CommandError, Exit
 from carebench.intake.accounts import describe_counts, describe_rejections
-from carebench.intake.declarations import loose
 from carebench.intake.load import loaded_feeds
 from carebench.intake.sheets import table_sheet
 from carebench.memory.risks import read_patients
 from carebench.memory.warehouse import Warehouse
+from carebench.names import loose
 from carebench.reference import allowed_values
 
 FEED = "surgical_cases"

@@ -9,7 +9,8 @@ from typing import override
 
 import yaml
 
-from carebench.intake.declarations import Feed, declared_feeds, loose
+from carebench.intake.declarations import Feed, declared_feeds
+from carebench.names import loose
 
 _TYPE_SUFFIX = re.compile(r"\s+(varchar|char|int|integer|float|text)(\(\d+\))?$", re.IGNORECASE)
 

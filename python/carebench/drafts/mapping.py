@@ -10,9 +10,10 @@ from pathlib import Path, PurePosixPath
 from carebench.drafts.guesses import Guess, Vocabulary, guess_feeds
 from carebench.errors import BuildError
 from carebench.intake.accounts import NO_FEED
-from carebench.intake.declarations import declared_feeds, loose, snake
+from carebench.intake.declarations import declared_feeds
 from carebench.intake.load import data_files
 from carebench.intake.readers import is_readable, read_sheets
+from carebench.names import loose, snake
 from carebench.sql import Connection, identifier, literal
 
 OPENING = """\

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from carebench.drafts.mapping import Draft
 from carebench.intake.accounts import NO_FEED
-from carebench.intake.declarations import declared_feeds, snake
+from carebench.intake.declarations import declared_feeds
 from carebench.intake.load import NO_FEED_FOUND
+from carebench.names import snake
 from carebench.sql import Connection
 
 

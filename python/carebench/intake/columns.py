@@ -6,10 +6,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from carebench.errors import BuildError
-from carebench.intake.declarations import Feed, loose, snake
+from carebench.intake.declarations import Feed
 from carebench.intake.mappings import Entry, sql_names
 from carebench.intake.sandbox import evaluate
 from carebench.intake.sheets import RAGGED, Sheet
+from carebench.names import loose, snake
 from carebench.sql import Connection
 
 FILTERED = "left_out_by_mapping"

@@ -21,16 +21,6 @@ SQL_TYPES = {
 }
 
 
-def loose(name: str) -> str:
-    """A header or level without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", name.casefold())
-
-
-def snake(name: str) -> str:
-    """A header as a column name."""
-    return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
-
-
 class Declaration(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 

@@ -13,12 +13,13 @@ from carebench.intake import tables
 from carebench.intake.accounts import NO_FEED
 from carebench.intake.cells import can_type_in_pieces, type_columns
 from carebench.intake.columns import LacksColumnsError, map_columns, query_input
-from carebench.intake.declarations import Column, Feed, loose
+from carebench.intake.declarations import Column, Feed
 from carebench.intake.mappings import Entry, matches
 from carebench.intake.readers import is_readable, read_sheets
 from carebench.intake.routing import BY_HEADER, Router
 from carebench.intake.sandbox import run_query
 from carebench.intake.sheets import Sheet, table_sheet
+from carebench.names import loose
 from carebench.sql import Connection
 
 ATTRIBUTE = Column(description="Any further column.")

@@ -8,7 +8,7 @@ from carebench.errors import BuildError
 from carebench.folders import PROJECT, Folders
 from carebench.intake import tables
 from carebench.intake.accounts import NO_FEED, write_accounts
-from carebench.intake.declarations import Column, Feed, declared_feeds, snake
+from carebench.intake.declarations import Column, Feed, declared_feeds
 from carebench.intake.duplicates import mark_duplicates
 from carebench.intake.files import FileLoader
 from carebench.intake.mappings import is_mapping_file, shipped_mappings, user_mappings
@@ -17,6 +17,7 @@ from carebench.intake.readers import is_clutter, is_readable
 from carebench.intake.routing import Router
 from carebench.intake.sandbox import open_sandbox
 from carebench.intake.sheets import Sheet
+from carebench.names import snake
 from carebench.settings import Settings
 from carebench.sql import Connection
 

@@ -9,7 +9,8 @@ import yaml
 from pydantic import TypeAdapter, ValidationError, model_validator
 
 from carebench.errors import BuildError, explain
-from carebench.intake.declarations import Declaration, Feed, loose
+from carebench.intake.declarations import Declaration, Feed
+from carebench.names import loose
 from carebench.settings import Many
 
 _SQL_TOKEN = re.compile(r"""'(?:[^']|'')*'|--[^\n]*|"((?:[^"]|"")+)"|([^\W\d]\w*)""")

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from carebench.intake.declarations import Feed, loose, snake
+from carebench.intake.declarations import Feed
 from carebench.intake.mappings import Entry, matches, sql_names
 from carebench.intake.readers import is_readable
 from carebench.intake.sheets import Sheet
+from carebench.names import loose, snake
 
 BY_HEADER = Entry(files=["*"])
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from carebench.errors import BuildError
 from carebench.intake import limits
-from carebench.intake.declarations import loose
+from carebench.names import loose
 
 HEADER_SEARCH_ROWS = 50
 SPACES = " \t\r\n\u00a0\u202f\u200b\ufeff"

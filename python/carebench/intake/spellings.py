@@ -6,7 +6,8 @@ day first. Which one a file uses is decided from all of its values.
 
 import pyarrow as pa
 
-from carebench.intake.declarations import Column, loose
+from carebench.intake.declarations import Column
+from carebench.names import loose
 from carebench.sql import literal
 
 NO_VALUE = (
