@@ -9,6 +9,7 @@ default tolerance stops short of the maximum, so it is also run, untimed, with a
 
 import resource
 import sys
+from collections.abc import Iterator
 from functools import partial
 
 import gpboost
@@ -16,7 +17,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from carebench.demo.surgical_registry import FACTORS, simulate_registry
+from carebench.demo.surgical_registry import FACTORS, Registry, simulate_registry
 from carebench.stats.design_matrix import DesignMatrix
 from carebench.stats.imputation import fit_imputation
 from carebench.stats.laplace import LogisticFit, fit_logistic
@@ -29,10 +30,10 @@ HOSPITAL_COUNT, CODE_COUNT = 393, 2805
 BREAKS = {"age": [65, 75, 85], "bmi": [18.5, 25, 30, 35, 40], "asa_class": [3, 4]}
 
 
-def morbidity_problem(case_count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The universal model's columns (intercept first, linear risk last), events and hospitals."""
-    registry = simulate_registry(case_count, HOSPITAL_COUNT, CODE_COUNT, seed=1)
+def universal_problems(registry: Registry, outcomes: list[str]) -> Iterator[tuple[np.ndarray, ...]]:
+    """Each outcome's columns (intercept first, linear risk last), events and hospitals."""
     cases = registry.surgical_cases.to_pandas()
+    case_count = len(cases)
     values, terms = [], []
     for position, name in enumerate(BREAKS | FACTORS):
         levels = [] if name in BREAKS else list(FACTORS[name][1])
@@ -43,13 +44,13 @@ def morbidity_problem(case_count: int) -> tuple[np.ndarray, np.ndarray, np.ndarr
         terms += predictor.terms()[1:]
     matrix = expand(np.column_stack(values).astype(float), terms)
     matrix = fit_imputation(matrix, np.ones(case_count), np.ones(len(terms), bool)).fill(matrix)
-    events = cases["morbidity"].fillna(0).to_numpy(float)
     codes, folds = pd.factorize(cases["procedure_code"])[0], np.arange(case_count) % 5
-    tally = Tally.of(codes, events, folds, CODE_COUNT)
-    by_fold = tally.cross_fit(lambda n, r: fit_codes(n, r)[1], fit_codes(*tally.totals)[1])
-    risks = by_fold[folds, codes]
-    columns = np.column_stack([np.ones(case_count), matrix, risks])
-    return columns, events, pd.factorize(cases["provider_id"])[0]
+    for outcome in outcomes:
+        events = cases[outcome].fillna(0).to_numpy(float)
+        tally = Tally.of(codes, events, folds, CODE_COUNT)
+        by_fold = tally.cross_fit(lambda n, r: fit_codes(n, r)[1], fit_codes(*tally.totals)[1])
+        columns = np.column_stack([np.ones(case_count), matrix, by_fold[folds, codes]])
+        yield columns, events, pd.factorize(cases["provider_id"])[0]
 
 
 def ours(columns: np.ndarray, events: np.ndarray, hospitals: np.ndarray) -> LogisticFit:
@@ -77,7 +78,8 @@ def largest_gap(fit: LogisticFit, model: gpboost.GPModel) -> float:
 
 
 def compare(case_count: int) -> dict[str, object]:
-    problem = morbidity_problem(case_count)
+    registry = simulate_registry(case_count, HOSPITAL_COUNT, CODE_COUNT, seed=1)
+    [problem] = universal_problems(registry, ["morbidity"])
     with threadpool_limits(1, "blas"):  # As in a build.
         our_seconds, fit = timed(lambda: ours(*problem), repeats=5)
     repeats = 1 if case_count > 10**6 else 3
