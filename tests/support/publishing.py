@@ -1,5 +1,7 @@
 """A tiny build to publish, with no dbt."""
 
+import re
+
 import duckdb
 import pyarrow.parquet as pq
 
@@ -13,7 +15,7 @@ def publish_build(out, build_id, **settings):
     record_build(connection, Settings(**settings), is_demo=False)
     connection.execute(f"""
         update build.run set build_id = '{build_id}';
-        create table builds as select build_id, built_at from build.run;
+        create table builds as from build.run;
         create table results as
             select '{build_id}' as source, md5(range::text) as result from range(20000);
         create table cases as select 'p1' as case_id;
@@ -41,4 +43,7 @@ def parquet_builds(out):
 
 
 def published_builds(out):
-    return database_build(out), parquet_builds(out)
+    """What the database names, and what the Parquet files and the report do."""
+    report = re.findall('id="build-id">(.*?)<', (out / "report.html").read_text("utf-8"))
+    assert report
+    return database_build(out), parquet_builds(out) | set(report)

@@ -38,7 +38,7 @@ def marts(tmp_path):
     def write(is_demo=False, **queries):
         connection = duckdb.connect()
         record_build(connection, Settings(keep_history=False), is_demo=is_demo)
-        queries |= {"builds": "select build_id, is_demo from build.run"}
+        queries |= {"builds": "from build.run"}
         for name, query in queries.items():
             connection.execute(f"create table {name} as {query}")
         out = tmp_path / str(len(list(tmp_path.iterdir())))

@@ -21,7 +21,7 @@ READER = """
 import sys, duckdb
 connection = duckdb.connect(sys.argv[1], read_only=sys.argv[2] == "True")
 if sys.argv[2] == "False":
-    connection.execute("insert into builds values ('a note left by a BI tool', null)")
+    connection.execute("insert into builds (build_id) values ('a note left by a BI tool')")
 for _ in sys.stdin:
     print(connection.sql("select build_id from builds").fetchall()[0][0], flush=True)
 """
@@ -51,7 +51,7 @@ def test_an_open_reader_blocks_nothing_and_keeps_its_old_data(tmp_path, is_read_
         assert published_builds(tmp_path) == ({"new"}, {"new"})
 
 
-@pytest.mark.parametrize("locked", ["marts.duckdb", "parquet"])
+@pytest.mark.parametrize("locked", ["marts.duckdb", "parquet", "report.html"])
 def test_a_refused_rename_keeps_both_builds_until_it_is_completed(tmp_path, monkeypatch, locked):
     """Windows refuses to rename or replace what a reader holds open."""
     publish_build(tmp_path, "old")
@@ -155,6 +155,18 @@ def test_a_users_own_file_is_never_deleted(tmp_path):
         publish_build(tmp_path, "new")
     own.unlink()
     assert published_builds(tmp_path) == ({"old"}, {"old"})
+
+
+def test_a_build_with_no_risk_model_removes_the_calculator_but_never_a_users_page(tmp_path):
+    calculator = tmp_path / "calculator.html"
+    publish_build(tmp_path, "old")
+    shutil.copy(tmp_path / "report.html", calculator)
+    publish_build(tmp_path, "new")
+    assert not calculator.exists()
+    calculator.write_text("<p>Mine</p>")
+    with pytest.raises(BuildError, match="would delete it"):
+        publish_build(tmp_path, "newer")
+    assert calculator.read_text() == "<p>Mine</p>"
 
 
 def test_a_path_may_hold_spaces_quotes_and_accents(tmp_path):

@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from carebench.errors import BuildError
+from carebench.pages import CALCULATOR, REPORT
 
 DATABASE = "marts.duckdb"
 PARQUET = "parquet"
@@ -16,6 +17,8 @@ HISTORY = "history"
 BUILD_KEY = "carebench_build_id"
 STAGING = ".staging"
 FINISHED = ".finished"
+ABSENT = ".absent-"
+"""Before a name in the finished build: this one has no such file, so an earlier one's must go."""
 
 
 def lock(out: Path) -> FileLock:
@@ -24,8 +27,9 @@ def lock(out: Path) -> FileLock:
 
 
 def check(out: Path) -> None:
-    """A build replaces `parquet/` whole, so it must hold nothing of the user's own."""
-    for path in sorted((out / PARQUET).glob("[!.]*")):
+    """A build replaces the pages, and `parquet/` whole, so none may be the user's own."""
+    pages = filter(Path.exists, (out / REPORT, out / CALCULATOR))
+    for path in [*pages, *sorted((out / PARQUET).glob("[!.]*"))]:
         if not _is_published(path):
             raise BuildError(
                 f"{path} was not written by a build, and publishing would delete it. "
@@ -41,6 +45,8 @@ def staging(out: Path) -> Iterator[Path]:
     try:
         folder.mkdir()
         yield folder
+        if not (folder / CALCULATOR).exists():
+            (folder / f"{ABSENT}{CALCULATOR}").touch()
         _flush(folder)
         shutil.rmtree(out / FINISHED, ignore_errors=True)
         folder.rename(out / FINISHED)
@@ -75,6 +81,7 @@ def _moves(finished: Path, out: Path) -> list[tuple[Path, Path]]:
     """Each rename in order. All but the last set the old aside, so that they can be undone."""
     names = [path.name for path in sorted(finished.glob("[!.]*"))]
     names = [name for name in names if name not in (DATABASE, HISTORY)]
+    names += [path.name.removeprefix(ABSENT) for path in finished.glob(f"{ABSENT}*")]
     names += [f"{HISTORY}/{path.name}" for path in finished.glob(f"{HISTORY}/*")]
     moves = []
     # DuckDB would replay a log that a BI tool left beside the old file into the new one.
@@ -97,6 +104,9 @@ def _is_published(path: Path) -> bool:
     import pyarrow.parquet as pq
 
     try:
+        if path.suffix == ".html":
+            with path.open("rb") as page:
+                return BUILD_KEY.encode() in page.read(1024)
         return BUILD_KEY.encode() in (pq.read_metadata(path).metadata or {})
     except OSError, ValueError:
         return False

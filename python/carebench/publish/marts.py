@@ -1,4 +1,4 @@
-"""Writes the marts as `marts.duckdb`, `parquet/` and, for the headline ones, `history/`."""
+"""Writes the marts as `marts.duckdb`, `parquet/`, the pages and, if headline, `history/`."""
 
 import logging
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from pathlib import Path
 import duckdb
 
 from carebench.errors import BuildError
+from carebench.pages import write_pages
 from carebench.publish import destination
 from carebench.publish.destination import BUILD_KEY, DATABASE, HISTORY, PARQUET
 from carebench.sql import Connection, identifier, literal
@@ -52,6 +53,7 @@ def _write(connection: Connection, marts: list[Mart], folder: Path) -> None:
     ).fetchall()
     stamp = {BUILD_KEY: build_id, "format_version": FORMAT_VERSION, "is_demo": str(is_demo).lower()}
     _write_database(connection, marts, folder / DATABASE, DEMO_MARK if is_demo else "")
+    write_pages(folder / DATABASE, folder)
     queries = {mart.name: f"from {mart.relation}" for mart in marts}
     _write_parquet(connection, queries, folder / PARQUET, stamp)
     if keeps_history and not is_demo:

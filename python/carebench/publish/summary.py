@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from carebench.folders import Folders
 from carebench.intake.accounts import describe
+from carebench.pages import CALCULATOR, REPORT
 from carebench.publish.destination import DATABASE, PARQUET
 from carebench.publish.marts import Mart
 from carebench.sql import Connection
@@ -16,14 +17,14 @@ def summarise(connection: Connection, folders: Folders, marts: list[Mart]) -> st
         if folders.is_demo
         else f"Read from {folders.data or 'dbt models'}"
     )
+    outputs = [folders.out / name for name in (DATABASE, PARQUET, REPORT, CALCULATOR)]
     return "\n".join(
         [
             source,
             *describe(connection),
             *_adjustments(connection, marts),
             f"Published {len(marts)} {'demo ' if folders.is_demo else ''}marts:",
-            f"  {folders.out / DATABASE}",
-            f"  {folders.out / PARQUET}",
+            *(f"  {path}" for path in outputs if path.exists()),
         ]
     )
 

@@ -1,0 +1,25 @@
+"""What each part of the report supplies, and the phrases that their findings share."""
+
+from dataclasses import dataclass
+
+from carebench.pages.tables import Table
+
+
+@dataclass(frozen=True)
+class Section:
+    """`sections/<name>.js` draws it from `tables`. Its `findings` open the report."""
+
+    name: str
+    title: str
+    tables: list[Table]
+    findings: list[str]
+    is_urgent: bool = False
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(rate: float) -> str:
+    """As `percent` in `frame/format.js`: a second decimal only near the ends."""
+    return f"{rate:.{2 if 0 < min(rate, 1 - rate) < 0.01 else 1}%}"
