@@ -4,6 +4,7 @@ import hashlib
 import json
 import platform
 import re
+from functools import cache
 from importlib.metadata import requires, version
 from pathlib import Path
 from typing import Any
@@ -75,6 +76,7 @@ def _code_digest() -> str:
     return hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()
 
 
+@cache
 def _libraries() -> dict[str, str]:
     needed = [line for line in requires("carebench") or [] if "extra ==" not in line]
     names = [re.split(r"[^\w.-]", line)[0] for line in needed]

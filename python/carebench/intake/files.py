@@ -8,7 +8,10 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 
+import pyarrow as pa
+
 from carebench.errors import BuildError
+from carebench.folders import PROJECT
 from carebench.intake import tables
 from carebench.intake.accounts import NO_FEED
 from carebench.intake.cells import can_type_in_pieces, type_columns
@@ -25,6 +28,7 @@ from carebench.sql import Connection
 ATTRIBUTE = Column(description="Any further column.")
 
 log = logging.getLogger(__name__)
+_shipped_rows: dict[str, pa.Table] = {}
 
 type Hashed = tuple[Sheet, str]
 
@@ -35,6 +39,18 @@ class FileLoader:
     sandbox: Connection
     problems: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    def load_shipped_seed(self, feed: Feed) -> None:
+        """Typed once in a process: it would be most of the time of a call on a small table."""
+        path, table = PROJECT / "seeds" / f"{feed.name}.csv", f"intake.{feed.name}"
+        if feed.name in _shipped_rows:
+            self.connection.from_arrow(_shipped_rows[feed.name]).insert_into(table)
+            digest = sha256(path.read_bytes()).hexdigest()
+            self._record(feed.name, f"seeds/{path.name}", digest, True, True)
+            return
+        self.load_seed(feed, path, is_shipped=True)
+        if not self.problems:
+            _shipped_rows[feed.name] = self.connection.sql(f"from {table}").to_arrow_table()
 
     def load_seed(self, feed: Feed, path: Path, *, is_shipped: bool) -> None:
         name = f"seeds/{path.name}" if is_shipped else path.name

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from carebench.errors import BuildError
-from carebench.folders import PROJECT, Folders
+from carebench.folders import Folders
 from carebench.intake import tables
 from carebench.intake.accounts import NO_FEED, write_accounts
 from carebench.intake.declarations import Column, Feed, declared_feeds
@@ -65,7 +65,7 @@ def _load_all(
     seed_files = {seed.name: _seed_files(config, seed) for seed in seeds}
     for seed in seeds:
         tables.create(connection, seed)
-        loader.load_seed(seed, PROJECT / "seeds" / f"{seed.name}.csv", is_shipped=True)
+        loader.load_shipped_seed(seed)
         for path in seed_files[seed.name]:
             loader.load_seed(seed, path, is_shipped=False)
         if seed.name in given:
