@@ -1,5 +1,6 @@
 """The commands that need no dbt: help, `check` and `init`."""
 
+import re
 import subprocess
 import sys
 
@@ -55,6 +56,7 @@ def test_each_command_has_help_with_an_example(run, name):
         (["build", "missing"], "missing is not a folder"),
         (["build", ".", "--vars", "{min_cel_size: 5}"], "Did you mean min_cell_size?"),
         (["check", ".", "--vars", "oops"], "write settings as"),
+        (["build", "--threads", "2", "missing"], "missing is not a folder"),
         (["check", ".", "--threads", "2"], "unrecognized arguments: --threads 2"),
         (["risk", "procedure_code=1"], "has no marts.duckdb"),
     ],
@@ -87,6 +89,37 @@ def test_init_drafts_all_but_the_direction(run, tmp_path):
     assert kept("provider_measures", "count(*), sum(numerator), sum(denominator)") == [
         (12, 208, 2814)
     ]
+
+
+def test_init_makes_codes_of_descriptions(run, tmp_path):
+    data = shared("data/vitaldb")
+    assert "Next: carebench check" in run("init", data)[1]
+    intake = read_folder(data, tmp_path, tmp_path / "carebench-config")
+    [(cases, codes)] = intake.kept("surgical_cases", "count(*), count(distinct procedure_code)")
+    assert cases > 6000
+    assert 200 < codes < 300
+
+
+def test_init_asks_once_for_what_monthly_files_lack(run, tmp_path):
+    data, path = shared("data/nhs-ae"), tmp_path / "carebench-config/mapping.yml"
+    assert "Next: carebench init" in run("init", data)[1]
+    answers = {
+        "measure_id": "\"'breach'\"",
+        "denominator": "'\"A&E attendances Type 1\"'",
+        "numerator": "'\"Attendances over 4hrs Type 1\"'",
+        "period_start": "strptime(Period, 'MSitAE-%B-%Y')",
+        "period_end": "last_day(strptime(Period, 'MSitAE-%B-%Y'))",
+    }
+    draft = re.sub(r"# (provider_measures:|- files:|  )", r"\1", path.read_text())
+    draft, count = re.subn(r"(\w+): TODO", lambda todo: f"{todo[1]}: {answers[todo[1]]}", draft)
+    assert count == len(answers)
+    path.write_text(draft)
+    run("init", data)
+    measures = path.with_name("measures.csv")
+    measures.write_text(measures.read_text().replace("breach,,", "breach,lower,"))
+    kept = read_folder(data, tmp_path, path.parent).kept
+    assert kept("provider_measures", "count(distinct period_end)") == [(3,)]
+    assert kept("provider_measures", "count(*) filter (provider_id ilike 'total%')") == [(0,)]
 
 
 def test_init_leaves_what_it_cannot_guess_to_fill_in(run, tmp_path):

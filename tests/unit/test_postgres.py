@@ -165,7 +165,7 @@ def test_the_publish_command_copies_with_no_rebuild(postgres, server, marts, mon
     command = ["publish", "--out", str(marts(results="select 7 as v").parent)]
     monkeypatch.setenv("CAREBENCH_POSTGRES_SCHEMA", "bi")
     monkeypatch.setenv("CAREBENCH_POSTGRES", "")
-    assert main(command) == 1
+    assert main(command) == 2
     assert "must start with postgresql://" in capsys.readouterr().err
     monkeypatch.setenv("CAREBENCH_POSTGRES", server.url)
     assert main(command) == 0

@@ -1,6 +1,6 @@
 """Read, validate, compute and publish the marts.
 
-Any other flag goes to `dbt build`. A build that stops leaves the last publication as it was.
+Other flags, after DATA, go to `dbt build`. A build that stops leaves the last publication.
 If CAREBENCH_POSTGRES holds a postgresql:// URL, the marts are also copied to that server.
 
 examples:

@@ -15,6 +15,7 @@ OWN_EVENTS = ("AdapterEventInfo", "AdapterEventWarning", "JinjaLogInfo")
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_vars(parser)
+    parser.add_argument("--threads", type=int, metavar="N", help="how many models run at once")
     parser.add_argument("--verbose", action="store_true", help="show dbt's line for every model")
     parser.set_defaults(dbt_flags=[])
 
@@ -22,6 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def build(arguments: Namespace, variables: Mapping[str, Path | None]) -> None:
     """Run `dbt build` with these environment variables. None unsets one."""
     from carebench.folders import PROJECT, Folders
+    from carebench.publish import destination
+    from carebench.publish.postgres import Server
 
     for name, value in variables.items():
         os.environ.pop(name, None)
@@ -31,7 +34,9 @@ def build(arguments: Namespace, variables: Mapping[str, Path | None]) -> None:
     settings = options.settings(arguments)
     with ending_with(Exit.USAGE):
         folders = Folders.from_environment()
+        Server.from_environment()
         folders.prepare()
+        destination.check(folders.out)
 
     from dbt.cli.main import dbtRunner
 
@@ -46,6 +51,8 @@ def build(arguments: Namespace, variables: Mapping[str, Path | None]) -> None:
         # They test the project's SQL on fixed rows, and say nothing about the user's data.
         "--exclude-resource-type": "unit_test",
     }
+    if arguments.threads:
+        flags["--threads"] = arguments.threads
     words = ["build", *(f"{flag}={value}" for flag, value in flags.items()), *arguments.dbt_flags]
     if arguments.verbose:
         outcome = dbtRunner().invoke(words)

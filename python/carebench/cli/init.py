@@ -56,7 +56,11 @@ def run(arguments: Namespace) -> None:
         if measures:
             _offer(measures, config / "measures.csv", data, "Give each direction: higher or lower")
     flags = ["--config", str(config)] if config.is_dir() and config != data else []
-    print("Next:", shlex.join(["carebench", "check", str(data), *flags]))
+    if any(draft.lacking for draft in drafts):
+        print("Replace each TODO in the mapping, and remove the # signs before that entry.")
+        print("Next:", shlex.join(["carebench", "init", str(data), *flags]))
+    else:
+        print("Next:", shlex.join(["carebench", "check", str(data), *flags]))
 
 
 @contextmanager
@@ -82,6 +86,7 @@ def _offer(text: str, path: Path, data: Path, advice: str) -> bool:
         print(f"\nAdd this to {path}. {advice}.\n\n{text}")
         return False
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
+    with path.open("x", encoding="utf-8") as file:
+        file.write(text)
     print(f"Drafted {path}. {advice}.")
     return True

@@ -20,6 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from carebench.publish.completion import complete
+    from carebench.publish.postgres import Server
 
+    with ending_with(Exit.USAGE):
+        Server.from_environment()
     with ending_with(Exit.FAILED):
         print(complete(arguments.out))

@@ -17,7 +17,7 @@ BASES = {
     "words": "This procedure had no case. Its risk comes from the words of its description.",
     "average": "This procedure had no case. These are the risks of an average procedure.",
     "unknown_code": "The model does not know this code. Check it: these are the risks of an "
-    "average procedure.",
+    "average procedure. To score it by its words, add it to the procedures feed and build again.",
 }
 CAVEATS = {
     "imputed_predictors": "Not given, so imputed",

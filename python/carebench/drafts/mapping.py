@@ -22,14 +22,20 @@ OPENING = """\
 # SQL has a column's name in double quotes and a constant in single quotes. YAML strips the
 # outer pair, so write '"Org Code"' for a column and "'falls'" for a constant.
 """
+HINTS = {
+    "measure_id": """a column, or a name of your own such as "'falls'\"""",
+    "period_start": """such as strptime("Month", '%B %Y')::date. _file is the file's name""",
+    "period_end": """such as last_day(strptime("Month", '%B %Y'))""",
+}
 
 
 @dataclass(frozen=True)
 class Draft:
-    """One mapping entry, for files that share a header."""
+    """One mapping entry, for files in which the same columns were found."""
 
     files: list[str]
     header: Sequence[str]
+    """The cells that all of their headers have."""
     guess: Guess
 
     @property
@@ -38,22 +44,30 @@ class Draft:
         if self.guess.lacking == ["measure_id"] and len(self.files) == 1:
             stem = PurePosixPath(self.files[0]).name.partition(".")[0]
             columns["measure_id"] = literal(snake(stem))
+        if self.guess.lacking == ["procedure_code"] and "procedure_description" in columns:
+            words = columns["procedure_description"]
+            columns["procedure_code"] = rf"lower(trim(regexp_replace({words}, '\s+', ' ', 'g')))"
         return columns
 
     @property
     def lacking(self) -> list[str]:
-        return self.guess.feed.lacking({*self.columns})
+        lacking = self.guess.feed.lacking({*self.columns})
+        if len(self.files) > 1 and "measure_id" in lacking:
+            # With one measure for them all, only a period can tell the files' rows apart.
+            lacking += [name for name in ("period_start", "period_end") if name not in self.columns]
+        return lacking
 
     def lines(self) -> Iterator[str]:
         unused = [cell for cell in self.header if cell and cell not in self.guess.headers.values()]
         if unused and self.guess.feed.kind == "facts":
             wrapped = textwrap.wrap(f"Not used: {' | '.join(unused)}", 94)
             yield from (f"  # {line}" for line in wrapped)
-        entry = [f"- files: [{', '.join(map(_quoted, self.files))}]", "  columns:"]
+        entry = ["- files:", *(f"    - {_quoted(name)}" for name in self.files), "  columns:"]
         entry += [f"    {name}: {_quoted(sql)}" for name, sql in self.columns.items()]
         for names in self.lacking:
             first, *others = names.split(" or ")
-            entry.append(f"    {first}: TODO" + f"  # or {', '.join(others)}" * bool(others))
+            hint = f"or {', '.join(others)}" if others else HINTS.get(first)
+            entry.append(f"    {first}: TODO" + f"  # {hint}" * bool(hint))
         yield from (f"  {'# ' * bool(self.lacking)}{line}" for line in entry)
 
 
@@ -63,11 +77,14 @@ def draft_entries(connection: Connection, data: Path) -> list[Draft]:
         feed.name: [] if feed.kind == "seed" else connection.sql(f"from feeds.{feed.name}").columns
         for feed in declared_feeds()
     }
-    return [
-        Draft(files, header, guess)
-        for header, files in _untaken_sheets(connection, data, columns).items()
-        for guess in guess_feeds(header, columns)
-    ]
+    drafts: dict[tuple[object, ...], Draft] = {}
+    for header, files in _untaken_sheets(connection, data, columns).items():
+        for guess in guess_feeds(header, columns):
+            key = (guess.feed.name, *guess.headers.items())
+            like = drafts.get(key, Draft([], header, guess))
+            shared = [cell for cell in like.header if cell in header]
+            drafts[key] = Draft(sorted(like.files + files), shared, guess)
+    return list(drafts.values())
 
 
 def mapping_text(drafts: Sequence[Draft]) -> str:
