@@ -9,6 +9,7 @@ if TYPE_CHECKING:
         Marts,
         benchmarks,
         predict_risk,
+        procedure_complexity,
         read_marts,
         risk_model,
     )
@@ -18,6 +19,7 @@ __all__ = [
     "Marts",
     "benchmarks",
     "predict_risk",
+    "procedure_complexity",
     "read_marts",
     "risk_model",
 ]

@@ -60,6 +60,17 @@ def risk_model(surgical_cases: pd.DataFrame, **more: Any) -> Marts:
     return _build("surgical_risk", {"surgical_cases": _with_case_ids(surgical_cases)}, more)
 
 
+def procedure_complexity(surgical_cases: pd.DataFrame, **more: Any) -> Marts:
+    """Each procedure's complexity from the words of its description, beside other scores.
+
+    `surgical_cases` is as for `risk_model`, with `procedure_description` unless you pass
+    `procedures`.
+
+    >>> procedure_complexity(cases).word_complexities
+    """
+    return _build("procedures", {"surgical_cases": _with_case_ids(surgical_cases)}, more)
+
+
 def predict_risk(model: Marts | Folder, patients: pd.DataFrame) -> pd.DataFrame:
     """Each patient's risk of each outcome, with no refit.
 
@@ -76,7 +87,7 @@ def predict_risk(model: Marts | Folder, patients: pd.DataFrame) -> pd.DataFrame:
     check_model(marts)
     with open_warehouse(Settings()) as warehouse:
         read_patients(warehouse, marts, to_sheet("patients", _with_case_ids(patients)))
-        _validate(warehouse)
+        _validate(warehouse, with_skipped=True)
         return to_frame(score_patients(warehouse, marts))
 
 
@@ -88,26 +99,37 @@ def read_marts(folder: Folder = "warehouse") -> Marts:
 def _build(subject: str, frames: dict[str, pd.DataFrame], more: dict[str, Any]) -> Marts:
     frames |= {name: value for name, value in more.items() if isinstance(value, pd.DataFrame)}
     settings = Settings.from_vars({name: more[name] for name in more.keys() - frames.keys()})
-    names = [
-        name
-        for folder in (subject, "data_quality")
-        for name, is_patient_level in subject_marts(folder).items()
-        if settings.publish_patient_level or not is_patient_level
-    ]
     # As in a build: BLAS threads that wait for a busy core slow a fit several times over.
     with open_warehouse(settings) as warehouse, threadpool_limits(1, "blas"):
         warehouse.read(None, given={name: to_sheet(name, frame) for name, frame in frames.items()})
         _validate(warehouse)
-        return Marts({name: to_frame(warehouse.relation(name).to_arrow_table()) for name in names})
+        marts = _marts(warehouse, subject, settings)
+        # `model_fits` lists every subject's fits, and two subjects fit the same surgical cases.
+        warehouse.stop_fitting()
+        return Marts(marts | _marts(warehouse, "data_quality", settings))
 
 
-def _validate(warehouse: Warehouse) -> None:
+def _marts(warehouse: Warehouse, subject: str, settings: Settings) -> dict[str, pd.DataFrame]:
+    return {
+        name: to_frame(warehouse.relation(name).to_arrow_table())
+        for name, is_patient_level in subject_marts(subject).items()
+        if settings.publish_patient_level or not is_patient_level
+    }
+
+
+def _validate(warehouse: Warehouse, *, with_skipped: bool = False) -> None:
     warehouse.validate()
-    for message in (*describe_losses(warehouse.connection), *warehouse.notices("warning")):
+    losses = describe_losses(warehouse.connection, with_skipped=with_skipped)
+    for message in (*losses, *warehouse.notices("warning")):
         warnings.warn(message, skip_file_prefixes=(str(Path(__file__).parent),))
 
 
 def _with_case_ids(cases: pd.DataFrame) -> pd.DataFrame:
+    if not (cases.index.is_unique or _column(with_named_index(cases), "case_id")):
+        raise BuildError(
+            "There is no case_id column, and the index cannot stand for it because it repeats. "
+            "Add the column, or call reset_index(drop=True)."
+        )
     return _with_column(cases, "case_id", cases.index.to_flat_index().astype(str))
 
 

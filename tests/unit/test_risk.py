@@ -18,22 +18,32 @@ FORMULA = '=HYPERLINK("x"), open'
 
 
 @pytest.fixture(scope="module")
-def cases():
+def registry():
+    return simulate_registry(case_count=9000, code_count=150)
+
+
+@pytest.fixture(scope="module")
+def cases(registry):
     """No case is on a ventilator, and `frailty` is a predictor of the user's own."""
-    cases = simulate_registry(case_count=9000, code_count=40).surgical_cases.to_pandas()
+    cases = registry.surgical_cases.to_pandas()
     random = np.random.default_rng(7)
     return cases.assign(
         ventilator="no",
         frailty=random.choice(["fit", "F", None], len(cases)),
-        procedure_description=FORMULA,
     )
 
 
 @pytest.fixture(scope="module")
-def model(cases):
+def model(registry, cases):
+    """`WORDS` is a listed code that no case has, and is described like one that cases do."""
+    procedures = registry.procedures.to_pandas()
+    procedures.loc[procedures.procedure_code == "44140", "procedure_description"] = FORMULA
+    procedures = pd.concat([procedures, procedures.tail(1).assign(procedure_code="WORDS")])
     frailty = {"predictor_id": "frailty", "type": "category", "levels": "fit|frail"}
     predictors = pd.DataFrame([frailty | {"spellings": "f=frail"}])
-    return carebench.risk_model(cases, predictors=predictors, publish_patient_level=True)
+    return carebench.risk_model(
+        cases, procedures=procedures, predictors=predictors, publish_patient_level=True
+    )
 
 
 @pytest.fixture(scope="module")
@@ -63,23 +73,28 @@ def test_the_builds_own_cases_get_the_builds_risks(cases, model):
     both = expected.merge(risks, on=["case_id", "model_id", "outcome_id"], suffixes=("", "_new"))
     assert len(both) == len(expected) == len(risks)
     assert set(both.model_id) == {"universal", "colectomy"}
+    assert "few_cases_and_words" in set(both.basis)
     assert both.imputed_predictors.notna().any()
     for name in ("risk", "risk_sas2", "risk_sas3"):
         np.testing.assert_allclose(both[f"{name}_new"], both[name], rtol=1e-9)
 
 
-def test_a_new_code_with_nothing_known_has_the_mean_of_every_term(model, published):
-    risks = carebench.predict_risk(published, pd.DataFrame({"procedure_code": ["NEW"]}, ["p"]))
-    row = risks.set_index("outcome_id").loc["morbidity"]
+def test_a_patient_of_whom_nothing_is_known_has_the_mean_of_every_term(model, published):
+    patients = pd.DataFrame({"procedure_code": ["NEW", "WORDS"]}, ["new", "listed"])
+    risks = carebench.predict_risk(published, patients).query("outcome_id == 'morbidity'")
+    new, listed = (risks.set_index("case_id").loc[name] for name in patients.index)
     own = "model_id == 'universal' and outcome_id == 'morbidity'"
     values = model.risk_terms.query("model_id == 'universal'").set_index("term")["mean"].dropna()
-    values["intercept"] = 1
-    values["linear_risk"] = model.risk_models.query(own).new_procedure_linear_risk.item()
-    assert row.risk == pytest.approx(
-        expit(model.risk_coefficients.query(own).set_index("term").estimate @ values)
-    )
-    assert (row.case_id, row.basis) == ("p", "unknown_code")
-    assert row[["mean_risk", "risk_sas2", "risk_sas3"]].isna().all()
+    estimates = model.risk_coefficients.query(own).set_index("term").estimate
+    from_words = model.procedure_risks.set_index(["outcome_id", "procedure_code"]).linear_risk
+    for row, basis, linear_risk in (
+        (new, "unknown_code", model.risk_models.query(own).new_procedure_linear_risk.item()),
+        (listed, "words", from_words["morbidity", "WORDS"]),
+    ):
+        values["intercept"], values["linear_risk"] = 1, linear_risk
+        assert (row.basis, row.risk) == (basis, pytest.approx(expit(estimates @ values)))
+    assert new.risk != pytest.approx(listed.risk)
+    assert new[["mean_risk", "risk_sas2", "risk_sas3"]].isna().all()
 
 
 def test_one_patient_is_shown_with_every_caveat(risk, model):
@@ -144,6 +159,14 @@ def test_a_file_with_no_patient_to_score_is_an_error(risk, tmp_path):
     )
     assert (code, output) == (3, "")
     assert "no patient" in errors
+
+
+def test_no_patient_goes_missing_in_silence(model):
+    patients = pd.DataFrame({"procedure_code": "44140", "age": [70, 9]})
+    with pytest.warns(UserWarning, match="1 skipped: under 18"):
+        assert set(carebench.predict_risk(model, patients).case_id) == {"0"}
+    with pytest.raises(carebench.BuildError, match="index cannot stand for it"):
+        carebench.predict_risk(model, pd.concat([patients, patients]))
 
 
 def test_marts_with_no_model_say_so(cases):

@@ -90,12 +90,12 @@ def describe_issues(connection: Connection, feed: str, file_name: str) -> Iterat
         yield f"{count:,} {action}: {rule.replace('_', ' ')}" + (f" ({column})" if column else "")
 
 
-def describe_losses(connection: Connection) -> Iterator[str]:
-    """The rows that were rejected and the values that were blanked."""
+def describe_losses(connection: Connection, *, with_skipped: bool) -> Iterator[str]:
+    """The rows that were rejected, or also skipped, and the values that were blanked."""
     files = connection.sql("select feed, file_name from intake.file_counts order by all")
     for feed, file_name in files.fetchall():
         for line in describe_issues(connection, feed, file_name):
-            if " skipped: " not in line:
+            if with_skipped or " skipped: " not in line:
                 yield f"{file_name}: {line}"
 
 

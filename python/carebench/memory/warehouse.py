@@ -30,6 +30,7 @@ class Warehouse:
         self._render = renderer(connection, {"ref": self.ref})
         # `read` and `validate` do the gate's work.
         self._built = {"intake_gate"}
+        self._is_fitting = True
 
     def read(
         self, data: Path | None, config: Path | None = None, given: Mapping[str, Sheet] = {}
@@ -56,6 +57,10 @@ class Warehouse:
         self.connection.from_arrow(rows).create(name)
         self._built.add(name)
 
+    def stop_fitting(self) -> None:
+        """Python models that have not run yet will see no rows, like a subject with no data."""
+        self._is_fitting = False
+
     def relation(self, name: str) -> duckdb.DuckDBPyRelation:
         return self.connection.sql(f"from {self.ref(name)}")
 
@@ -78,7 +83,11 @@ class Warehouse:
         self.connection.execute(f"create {kind} {identifier(path.stem)} as {query}")
 
     def _run_python(self, path: Path) -> None:
-        dbt = SimpleNamespace(ref=self.relation, config=lambda **given: None)
+        def ref(name: str) -> duckdb.DuckDBPyRelation:
+            rows = self.relation(name)
+            return rows if self._is_fitting or name == "stg_settings" else rows.limit(0)
+
+        dbt = SimpleNamespace(ref=ref, config=lambda **given: None)
         self.provide(path.stem, runpy.run_path(str(path))["model"](dbt, self.connection))
 
 
