@@ -22,7 +22,13 @@ from carebench.publish.postgres import Server
 from carebench.publish.summary import summarise
 from carebench.settings import Settings
 from carebench.sql import OFFLINE, Connection
-from carebench.work import check_schemas, check_work_database, record_build
+from carebench.work import (
+    check_schemas,
+    check_work_database,
+    is_work_database,
+    limit_memory,
+    record_build,
+)
 
 
 class DbtLog(logging.Handler):
@@ -87,7 +93,9 @@ def start_build(connection: Connection, folders: Folders, given: dict[str, Any])
         server.check(is_demo=folders.is_demo)
     with connection.cursor() as cursor:
         check_schemas(cursor)
-        cursor.execute(f"set global memory_limit = '{settings.memory_limit_gb}GB'")
+        # The limit holds for a host project's models too, so there it must be asked for.
+        if is_work_database(cursor, folders.database) or "memory_limit_gb" in given:
+            limit_memory(cursor, settings)
         record_build(cursor, settings, is_demo=folders.is_demo)
 
 

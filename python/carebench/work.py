@@ -34,6 +34,16 @@ def check_work_database(path: Path, config: dict[str, Any]) -> None:
                 file.unlink()
 
 
+def is_work_database(connection: Connection, path: Path) -> bool:
+    """False in another project's database."""
+    query = "from duckdb_databases() where database_name = current_database() and path = ?"
+    return bool(connection.execute(query, [str(path)]).fetchall())
+
+
+def limit_memory(connection: Connection, settings: Settings) -> None:
+    connection.execute(f"set global memory_limit = '{settings.memory_limit_gb}GB'")
+
+
 def check_schemas(connection: Connection) -> None:
     """In another project's database, refuse to replace a schema that no build has made."""
     tables = connection.sql(

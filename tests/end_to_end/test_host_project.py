@@ -20,7 +20,11 @@ FILES = {
         team:
           target: dev
           outputs:
-            dev: {type: duckdb, path: team.duckdb, plugins: [{module: carebench.plugin}]}
+            dev:
+              type: duckdb
+              path: team.duckdb
+              config_options: {memory_limit: 1GiB}
+              plugins: [{module: carebench.plugin}]
     """,
     "dbt_project.yml": """
         name: team
@@ -43,7 +47,9 @@ FILES = {
     # The same name as one of the package's marts.
     "models/providers.sql": "select 'h0' as provider_id, '{{ var('site', '') }}' as provider_name",
     "models/targets.sql": """
-        select benchmark from {{ ref('carebench', 'provider_benchmarks') }} where method = 'raw'
+        {{ config(materialized='table') }}
+        select benchmark, current_setting('memory_limit') as memory_limit
+        from {{ ref('carebench', 'provider_benchmarks') }} where method = 'raw'
     """,
 }
 
@@ -81,7 +87,7 @@ def test_its_models_are_validated_computed_and_published(project):
 def test_its_database_keeps_its_own_tables_and_can_use_the_marts(project):
     assert rows(project / "team.duckdb", "from main.providers") == [("h0", "North")]
     # The 75th percentile of 0.1, 0.2, ..., 0.9.
-    assert rows(project / "team.duckdb", "from main.targets") == [(pytest.approx(0.7),)]
+    assert rows(project / "team.duckdb", "from main.targets") == [(pytest.approx(0.7), "1.0 GiB")]
 
 
 def test_a_model_that_would_stand_in_for_one_of_the_packages_is_refused(project):

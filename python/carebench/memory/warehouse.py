@@ -19,7 +19,7 @@ from carebench.memory.project import model_paths
 from carebench.memory.templates import renderer
 from carebench.settings import Settings
 from carebench.sql import OFFLINE, Connection, identifier
-from carebench.work import record_build
+from carebench.work import limit_memory, record_build
 
 
 class Warehouse:
@@ -99,6 +99,7 @@ def open_warehouse(settings: Settings) -> Iterator[Warehouse]:
         duckdb.connect(config={**OFFLINE, "temp_directory": f"{scratch}/spill"}) as connection,
     ):
         connection.execute("set global timezone = 'UTC'")
+        limit_memory(connection, settings)
         record_build(connection, settings, is_demo=False)
         yield Warehouse(connection, settings, Path(scratch))
 
