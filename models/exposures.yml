@@ -7,6 +7,7 @@ exposures:
     depends_on:
       - ref('benchmark_agreements')
       - ref('exceedance_counts')
+      - ref('funnel_limits')
       - ref('measures')
       - ref('performance_distributions')
       - ref('populations')
@@ -32,6 +33,34 @@ exposures:
       - ref('risk_term_covariances')
       - ref('risk_terms')
       - ref('surgeon_agreements')
+
+  - name: procedure_complexity
+    label: Procedure complexity
+    type: analysis
+    description: What the words of a procedure's description say of its risk.
+    owner: {name: carebench}
+    depends_on:
+      - ref('complexity_comparisons')
+      - ref('complexity_performance')
+      - ref('complexity_predictors')
+      - ref('procedure_complexities')
+      - ref('procedure_descriptions')
+      - ref('word_complexities')
+      - ref('word_procedures')
+      - ref('word_spans')
+
+  - name: early_warning
+    label: Early warning
+    type: dashboard
+    description: What each score's cutoffs would catch, and the alerts that a ward would answer.
+    owner: {name: carebench}
+    depends_on:
+      - ref('ews_adjustments')
+      - ref('ews_alerts')
+      - ref('ews_budgets')
+      - ref('ews_cutoffs')
+      - ref('ews_prevalences')
+      - ref('ews_scores')
 
   - name: data_quality
     label: Data quality

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import carebench
-from carebench.demo import benchmarks
+from carebench.demo import benchmarks, early_warning
 from carebench.demo.surgical_registry import simulate_registry
 from timing import print_table, timed
 
@@ -37,6 +37,7 @@ def command_rows(cms: str, folder: Path) -> list[dict[str, object]]:
 def library_rows() -> list[dict[str, object]]:
     rates = benchmarks.truth().drop(columns="true_rate")
     cases = simulate_registry().surgical_cases.to_pandas()
+    stays = early_warning.simulate()
     rate_benchmarks = partial(carebench.benchmarks, rates, direction="higher")
     first_seconds, _ = timed(rate_benchmarks, repeats=1)
     model = carebench.risk_model(cases)
@@ -45,6 +46,7 @@ def library_rows() -> list[dict[str, object]]:
         ("`risk_model`", len(cases), partial(carebench.risk_model, cases)),
         ("`predict_risk`", 1, partial(carebench.predict_risk, model, cases.head(1))),
         ("`predict_risk`", len(cases), partial(carebench.predict_risk, model, cases)),
+        ("`early_warning`", len(stays["vitals"]), partial(carebench.early_warning, **stays)),
     ]
     rows = [("`benchmarks`, first call", len(rates), first_seconds)]
     rows += [(name, size, timed(call, repeats=2)[0]) for name, size, call in calls]

@@ -91,6 +91,22 @@ def predict_risk(model: Marts | Folder, patients: pd.DataFrame) -> pd.DataFrame:
         return to_frame(score_patients(warehouse, marts))
 
 
+def early_warning(
+    encounters: pd.DataFrame,
+    vitals: pd.DataFrame | None,
+    deterioration_events: pd.DataFrame,
+    **more: Any,
+) -> Marts:
+    """What each cutoff of NEWS, NEWS2, MEWS and qSOFA would catch, and the alerts it would raise.
+
+    To judge scores of your own, pass `external_scores`. `vitals` may then be None.
+
+    >>> early_warning(stays, vitals, events, ews_snooze_hours=[0, 4]).ews_alerts
+    """
+    frames = {"encounters": encounters, "deterioration_events": deterioration_events}
+    return _build("early_warning", frames | ({} if vitals is None else {"vitals": vitals}), more)
+
+
 def read_marts(folder: Folder = "warehouse") -> Marts:
     """Every mart that a build published in its output folder."""
     return Marts({name: to_frame(rows) for name, rows in read_published(Path(folder)).items()})

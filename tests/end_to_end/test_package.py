@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import carebench
-from carebench.demo import benchmarks
+from carebench.demo import benchmarks, early_warning
 from carebench.demo.surgical_registry import simulate_registry
 from support.files import write_files
 from support.postgres import PASSWORD, start_postgres
@@ -51,6 +51,7 @@ def folder(site, tmp_path_factory):
     folder = tmp_path_factory.mktemp("user") / "the user's"
     data = write_files(folder / "data", {})
     benchmarks.write(data)
+    early_warning.write(data)
     simulate_registry(case_count=4000, code_count=60).write(data)
     before = stamps(site)
     result = run(site, folder, "build", "data", "--out", "out", "--threads", "1")
@@ -69,6 +70,8 @@ def test_the_wheel_builds_its_own_project_and_writes_only_the_output(site, folde
     [
         ("benchmarks", "provider_measures measures providers", "provider_benchmarks"),
         ("risk_model", "surgical_cases procedures surgeon_ratings", "risk_coefficients"),
+        ("procedure_complexity", "surgical_cases procedures", "word_complexities"),
+        ("early_warning", "encounters vitals deterioration_events external_scores", "ews_alerts"),
     ],
 )
 def test_the_library_gives_the_builds_marts(folder, function, feeds, headline):
