@@ -146,6 +146,21 @@ def test_init_does_not_take_a_row_for_the_header(run, tmp_path):
     assert entry["columns"] == {"case_id": '"surgery_id"', "procedure_code": '"cpt"'}
 
 
+def test_init_sees_past_types_in_a_header(run):
+    _, output = run("init", shared("data/cms-2009-extract"))
+    assert "hospital.csv: could be provider_measures\n" in output
+
+
+def test_init_says_when_drafts_may_overlap_or_nothing_is_usable(run, tmp_path):
+    files = {"wards.csv": "stay_id,intime\na,2025-01-01\n", "pas.csv": "spell_id,admit_date\n"}
+    assert (
+        "Several entries could be encounters" in run("init", write_files(tmp_path / "a", files))[1]
+    )
+    code, output = run("init", write_files(tmp_path / "b", {"menu.csv": "dish,price\nsoup,3\n"}))
+    assert code == 3
+    assert "No file here could be read as a feed" in output
+
+
 def test_drafts_hold_awkward_names_as_text(run, tmp_path):
     rows = '"Hospital\n""ID""",Indicator: #,Events\',N\nh,=1+1,1,2\n'
     data = write_files(tmp_path / "data", {"it's [1].csv": rows})

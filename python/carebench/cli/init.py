@@ -17,12 +17,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from carebench.cli import options
-from carebench.cli.exits import Exit, ending_with
+from carebench.cli.exits import CommandError, Exit, ending_with
 
 if TYPE_CHECKING:
     from carebench.memory.warehouse import Warehouse
 
 DEFAULT_CONFIG = "carebench-config"
+NOTHING_FOUND = (
+    "No file here could be read as a feed. Name a file and its columns as a feed does, or write a "
+    "mapping.yml: see docs/inputs.md. `carebench demo` leaves an example of each feed."
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from carebench.drafts.mapping import draft_entries, mapping_text
     from carebench.drafts.measures import measures_text
-    from carebench.drafts.survey import describe_survey, has_config
+    from carebench.drafts.survey import describe_survey, has_config, has_feed
 
     data = arguments.data
     config = arguments.config or (data if has_config(data) else Path(DEFAULT_CONFIG).resolve())
@@ -47,6 +51,8 @@ def run(arguments: Namespace) -> None:
         with _read(data, config) as warehouse:
             drafts = draft_entries(warehouse.connection, data)
             print(f"In {data}:", *describe_survey(warehouse.connection, drafts), sep="\n")
+            if not (drafts or has_feed(warehouse.connection)):
+                raise CommandError(Exit.BAD_INPUT, NOTHING_FOUND)
             measures = measures_text(warehouse.connection)
         if drafts and _offer(
             mapping_text(drafts), config / "mapping.yml", data, "Check each guess"

@@ -12,7 +12,8 @@ import yaml
 from carebench.intake.declarations import Feed, declared_feeds
 from carebench.names import loose
 
-_TYPE_SUFFIX = re.compile(r"\s+(varchar|char|int|integer|float|text)(\(\d+\))?$", re.IGNORECASE)
+_TYPES = "(varchar|char|int|integer|float|text)"
+_TYPE_SUFFIX = re.compile(rf"\s+{_TYPES}(\(\d+\))?$", re.IGNORECASE)
 
 
 class Vocabulary(frozenset[str]):
@@ -20,8 +21,10 @@ class Vocabulary(frozenset[str]):
 
     @override
     def __contains__(self, name: object) -> bool:
-        is_alias = any(re.fullmatch(pattern, str(name)) for pattern in _aliases().values())
-        return is_alias or super().__contains__(name)
+        names = {str(name), re.sub(rf"{_TYPES}\d*$", "", str(name))}
+        return not self.isdisjoint(names) or any(
+            re.fullmatch(pattern, own) for pattern in _aliases().values() for own in names
+        )
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ OPENING = """\
 """
 HINTS = {
     "measure_id": """a column, or a name of your own such as "'falls'\"""",
+    "respiratory_rate": """any sign. With one value a row: if("Item" = 'RR', "Value", null)""",
     "period_start": """such as strptime("Month", '%B %Y')::date. _file is the file's name""",
     "period_end": """such as last_day(strptime("Month", '%B %Y'))""",
 }
@@ -66,7 +67,7 @@ class Draft:
         entry += [f"    {name}: {_quoted(sql)}" for name, sql in self.columns.items()]
         for names in self.lacking:
             first, *others = names.split(" or ")
-            hint = f"or {', '.join(others)}" if others else HINTS.get(first)
+            hint = HINTS.get(first) or f"or {', '.join(others)}" * bool(others)
             entry.append(f"    {first}: TODO" + f"  # {hint}" * bool(hint))
         yield from (f"  {'# ' * bool(self.lacking)}{line}" for line in entry)
 
