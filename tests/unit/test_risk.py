@@ -110,6 +110,13 @@ def test_one_patient_is_shown_with_every_caveat(risk, model):
     assert "could not show their effect: ventilator." in output
 
 
+@pytest.mark.parametrize("given", ["44l40", "OPEN hyperlink"])
+def test_an_unknown_code_is_labelled_and_known_ones_are_offered(risk, given):
+    _, output, _ = risk(f"procedure_code={given}")
+    assert "The model does not know this code" in output
+    assert f"  44140: {FORMULA}" in output.splitlines()
+
+
 @pytest.mark.parametrize(
     ("words", "code", "message"),
     [

@@ -51,5 +51,7 @@ def run(arguments: Namespace) -> None:
     if arguments.csv:
         with ending_with(Exit.FAILED):
             arguments.csv.write_text(csv_text(risks), encoding="utf-8")
+    elif is_file:
+        print(csv_text(risks), end="")
     else:
-        print(csv_text(risks) if is_file else risk_table(risks), end="")
+        print(risk_table(risks, to_frame(marts["procedure_risks"])), end="")
