@@ -12,6 +12,7 @@ import yaml
 from carebench.intake.declarations import Feed, declared_feeds
 from carebench.names import loose
 
+_COMMON_FEEDS = ("provider_measures", "vitals")
 _TYPES = "(varchar|char|int|integer|float|text)"
 _TYPE_SUFFIX = re.compile(rf"\s+{_TYPES}(\(\d+\))?$", re.IGNORECASE)
 
@@ -38,9 +39,10 @@ class Guess:
         return self.feed.lacking({*self.headers})
 
     @property
-    def fit(self) -> tuple[int, int]:
-        """More required columns found and fewer lacking is better, then more of any kind."""
-        return len(self.feed.lacking(set())) - 2 * len(self.lacking), len(self.headers)
+    def fit(self) -> tuple[int, ...]:
+        """Best is complete, then more required columns found, more of any kind, and common."""
+        found = len(self.feed.lacking(set())) - len(self.lacking)
+        return not self.lacking, found, len(self.headers), self.feed.name in _COMMON_FEEDS
 
 
 def guess_feeds(header: Sequence[str], columns: Mapping[str, Sequence[str]]) -> list[Guess]:
