@@ -9,3 +9,10 @@
     100 * populations.unresolved_count
     > (100 - {{ percentile }}::decimal(12, 9)) * populations.provider_count
 {%- endmacro %}
+
+
+{# The rows of one of the lists that each population's fit holds. #}
+{% macro benchmark_fit(list) -%}
+    select population_id, unnest({{ list }}, recursive := true)
+    from {{ ref('int_benchmarks__fits') }}
+{%- endmacro %}

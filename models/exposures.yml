@@ -6,9 +6,13 @@ exposures:
     owner: {name: carebench}
     depends_on:
       - ref('benchmark_agreements')
+      - ref('covariate_effects')
       - ref('exceedance_counts')
+      - ref('exceedances_by_size')
       - ref('funnel_limits')
       - ref('measures')
+      - ref('model_checks')
+      - ref('model_comparisons')
       - ref('performance_distributions')
       - ref('populations')
       - ref('provider_benchmarks')

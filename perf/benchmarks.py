@@ -67,7 +67,7 @@ def compare(size: int, limits: tuple[int, int], is_rounded: bool) -> dict[str, o
     peer_seconds, trace = timed(partial(run, progress_bar=False, save_warmup=False), repeats=1)
     counts = Counts.of(*data)
     draws = expit(trace.posterior["logits"].values.reshape(-1, size))[:, counts.rows.argsort()]
-    sampled = summarise(counts, SampledPosterior(draws, counts, {}, {}))
+    sampled = summarise(counts, SampledPosterior(draws, counts))
     return {
         "Providers": size,
         "Denominators": "{:,} to {:,}".format(*limits),

@@ -21,6 +21,9 @@ MARTS = [
     "exceedance_counts",
     "benchmark_agreements",
     "performance_distributions",
+    "exceedances_by_size",
+    "model_checks",
+    "model_comparisons",
 ]
 
 
@@ -118,6 +121,33 @@ def test_figure_1_puts_each_estimate_in_its_bin(marts):
         rows = bins.get_group(estimator)
         edges = [*rows.bin_lower, rows.bin_upper.max()]
         assert rows.provider_count.tolist() == np.histogram(estimates[column], edges)[0].tolist()
+
+
+def test_verdicts_are_counted_by_quartile_of_size(marts):
+    sizes = read(marts, "provider_estimates", "care").set_index("provider_id").denominator
+    verdicts = read(marts, "provider_exceedances", "care").join(sizes, on="provider_id")
+    rows = read(marts, "exceedances_by_size", "care")
+    assert len(rows) == 3 * 3 * 6 * 4
+    assert set(rows.groupby(["percentile", "estimator", "method"]).provider_count.sum()) == {60}
+    assert rows.provider_count.between(12, 18).all()
+    for row in rows.itertuples():
+        found = verdicts[
+            (verdicts.percentile == row.percentile)
+            & (verdicts.estimator == row.estimator)
+            & verdicts.denominator.between(row.min_denominator, row.max_denominator)
+        ]
+        assert row.meeting_rate == found[f"meets_{row.method}"].mean()
+        assert row.true_top_rate == pytest.approx(found.hist_probability.mean(), abs=1e-11)
+
+
+def test_checks_and_probabilities_follow_the_direction(marts):
+    care, harm = (read(marts, "model_checks", name) for name in ("care", "harm"))
+    harm = harm.replace({"share_at_0": "share_at_100", "share_at_100": "share_at_0"})
+    assert care.observed.tolist() == harm.sort_values("statistic").observed.tolist()
+    assert care.set_index("statistic").observed["share_at_0"] == 1 / 60
+    care, harm = (read(marts, "provider_exceedances", name) for name in ("care", "harm"))
+    assert care.hist_probability.tolist() == harm.hist_probability.tolist()
+    assert (care.pm_probability >= care.hist_probability)[care.percentile == 90].all()
 
 
 def test_none_of_none_is_skipped_and_no_mart_holds_a_nan(marts):

@@ -3,6 +3,8 @@
 import pandas as pd
 import pytest
 
+from carebench.memory.warehouse import open_warehouse
+from carebench.settings import Settings
 from support.builds import build
 from support.reference import ROOT, shared
 
@@ -68,6 +70,14 @@ def test_a_harm_that_most_hospitals_report_as_zero_keeps_its_benchmarks_and_rank
     ) == [("hist", "too_coarse", 0), ("pm", "too_coarse", 0), ("raw", "ok", 643)]
 
 
+def test_too_coarse_a_measure_gives_no_probability_or_rank_interval(cms):
+    assert cms.rows(
+        "select count(hist_probability), count(pm_probability), count(rank_lower) "
+        "from provider_exceedances join provider_estimates using (population_id, provider_id) "
+        "where provider_estimates.measure_id = 'HH_ORAE'"
+    ) == [(0, 0, 0)]
+
+
 def test_a_fifth_at_zero_blurs_the_top_tenth_but_not_the_top_half(cms):
     assert cms.rows(
         "select distinct percentile, status from provider_exceedances "
@@ -89,3 +99,21 @@ def test_twelve_hospitals_against_jags(tmp_path):
     assert result.rows("select mu, sigma from populations") == [
         pytest.approx((-2.565, 0.465), abs=0.005)
     ]
+
+
+def test_trusts_that_reported_no_breaches_in_april_2020_are_named(caplog):
+    with open_warehouse(Settings()) as warehouse:
+        warehouse.read(shared("data/nhs-ae"), ROOT / "examples/nhs-ae")
+        names = ("provider_estimates", "model_fits", "model_comparisons")
+        estimates, fits, comparisons = (warehouse.relation(name).df() for name in names)
+    named = estimates[estimates.is_implausible]
+    assert named.index.tolist() == estimates.query("numerator == 0").index.tolist()
+    assert named.period_start.astype(str).tolist() == ["2020-04-01"] * 14
+    assert fits.advice[0].startswith("Check the data of the 14 provider(s)")
+    assert "14 provider(s) report an implausible 0% or 100%" in caplog.text
+    april = f"population_id == '{fits.fit_id[0]}'"
+    rows = comparisons.query(f"{april} and percentile == 90 and method == 'hist'")
+    hist = rows.set_index("model").benchmark
+    others = estimates.query(f"{april} and numerator > 0").raw_rate
+    assert hist["normal"] < 0.001
+    assert hist["normal, without implausible"] == pytest.approx(others.quantile(0.1), abs=0.005)

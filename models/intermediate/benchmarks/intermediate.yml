@@ -15,7 +15,7 @@ models:
       `sample_upper` are a 95% interval that takes the providers as a sample, if there are enough.
   - name: int_benchmarks__fits
     description: >
-      One row for each population: the fit's status, and lists of its `pm` and `hist` benchmarks
-      and provider estimates.
+      One row for each population: the fit's status, and a list of rows for each mart that it
+      feeds. The macro `benchmark_fit` unnests one.
   - name: int_benchmarks__estimators
     description: One row for each population, provider and estimator.

@@ -130,8 +130,10 @@ select
     coalesce(unresolved.unresolved_count, 0) as unresolved_count,
     dispersions.dispersion,
     dispersions.tau_squared,
+    fits.model,
     fits.mu,
     fits.sigma,
+    fits.reliable_denominator,
     fits.status
 from described
 inner join fits on described.population_id = fits.population_id

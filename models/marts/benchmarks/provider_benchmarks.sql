@@ -6,8 +6,8 @@ direct_methods as (
     select * from {{ ref('int_benchmarks__direct_methods') }}
 ),
 
-fits as (
-    select * from {{ ref('int_benchmarks__fits') }}
+modelled as (
+    {{ benchmark_fit('benchmarks') }}
 ),
 
 settings as (
@@ -27,10 +27,7 @@ methods as (
 results as (
     select * from direct_methods
     union all by name
-    select
-        population_id,
-        unnest(benchmarks, recursive := true)  -- noqa: AL03
-    from fits
+    select * from modelled
 )
 
 select

@@ -6,15 +6,8 @@ observations as (
     select * from {{ ref('int_benchmarks__observations') }}
 ),
 
-fits as (
-    select * from {{ ref('int_benchmarks__fits') }}
-),
-
 modelled as (
-    select
-        population_id,
-        unnest(estimates, recursive := true)  -- noqa: AL03
-    from fits
+    {{ benchmark_fit('estimates') }}
 )
 
 select
@@ -33,6 +26,10 @@ select
     modelled.posterior_upper,
     modelled.histogram_estimate,
     if({{ is_too_coarse(90) }}, null, modelled.expected_rank) as expected_rank,
+    if({{ is_too_coarse(90) }}, null, modelled.rank_lower) as rank_lower,
+    if({{ is_too_coarse(90) }}, null, modelled.rank_upper) as rank_upper,
+    modelled.reliability,
+    modelled.is_implausible,
     case
         when populations.status != 'ok' then populations.status
         when {{ is_too_coarse(90) }} then 'too_coarse'

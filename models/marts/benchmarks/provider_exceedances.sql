@@ -10,6 +10,10 @@ benchmarks as (
     select * from {{ ref('provider_benchmarks') }}
 ),
 
+chances as (
+    {{ benchmark_fit('chances') }}
+),
+
 side_by_side as (
     select
         population_id,
@@ -32,16 +36,24 @@ compared as (
         estimators.provider_id,
         estimators.estimator,
         estimators.estimate,
+        chances.pm_probability,
+        chances.hist_probability,
+        {{ is_too_coarse('side_by_side.percentile') }} as is_too_coarse,
         case
             when estimators.estimator = 'raw' then 'ok'
             when populations.status != 'ok' then populations.status
-            when {{ is_too_coarse('side_by_side.percentile') }} then 'too_coarse'
+            when is_too_coarse then 'too_coarse'
             else 'ok'
         end as status,
         if(populations.direction = 'higher', 1, -1) as better
     from estimators
     inner join populations on estimators.population_id = populations.population_id
     inner join side_by_side on estimators.population_id = side_by_side.population_id
+    left join chances
+        on
+            estimators.population_id = chances.population_id
+            and estimators.provider_id = chances.provider_id
+            and side_by_side.percentile = chances.percentile
 )
 
 -- A benchmark is met on equality. The margin is above float noise and below any real difference.
@@ -66,6 +78,8 @@ select
         {%- endfor %}
     ])::bigint as met_count,
     benchmark_count,
+    if(is_too_coarse, null, pm_probability) as pm_probability,
+    if(is_too_coarse, null, hist_probability) as hist_probability,
     status
 from compared
 order by population_id, percentile, provider_id, estimator

@@ -17,6 +17,15 @@ unit_tests:
           care,90,pm,0.9
           harm,90,raw,0.29999999999999993
           harm,90,pm,
+      - input: ref('int_benchmarks__fits')
+        format: sql
+        rows: |
+          select
+              unnest(['care', 'harm']) as population_id,
+              [
+                  {provider_id: id, percentile: 90, pm_probability: 0.75, hist_probability: 0.5}
+                  for id in ['perfect', 'equal']
+              ] as chances
       - input: ref('int_benchmarks__estimators')
         format: csv
         rows: |
@@ -29,9 +38,9 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        provider_id,estimator,meets_raw,meets_pm,met_count,benchmark_count,status
-        perfect,raw,true,true,2,2,ok
-        perfect,pm,false,true,1,2,ok
-        equal,raw,true,,1,1,ok
-        worse,raw,false,,0,1,ok
-        equal,pm,,,,1,too_coarse
+        provider_id,estimator,meets_raw,meets_pm,met_count,benchmark_count,hist_probability,status
+        perfect,raw,true,true,2,2,0.5,ok
+        perfect,pm,false,true,1,2,0.5,ok
+        equal,raw,true,,1,1,,ok
+        worse,raw,false,,0,1,,ok
+        equal,pm,,,,1,,too_coarse

@@ -16,9 +16,11 @@ fits as (
         population_id as fit_id,
         engine,
         status,
-        diagnostics
+        diagnostics,
+        is_poor_fit,
+        advice
     from benchmark_fits
-    union all
+    union all by name
     select
         'surgical_risk' as subject,
         model_id || '/' || outcome_id as fit_id,
@@ -27,7 +29,7 @@ fits as (
         json_object('step_count', step_count, 'log_likelihood', log_likelihood)::varchar
             as diagnostics
     from surgical_fits
-    union all
+    union all by name
     select
         'procedures' as subject,
         method || '/' || outcome_id as fit_id,
@@ -42,6 +44,8 @@ select
     fit_id,
     engine,
     status,
-    diagnostics
+    diagnostics,
+    is_poor_fit,
+    advice
 from fits
 order by subject, fit_id

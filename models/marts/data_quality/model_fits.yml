@@ -7,5 +7,7 @@ models:
       - {name: engine, data_type: varchar, description: "How it was fitted, such as `exact` or `pymc`."}
       - {name: status, data_type: varchar, description: "`ok`, or why the fit gave no estimates."}
       - {name: diagnostics, data_type: varchar, description: "The engine's convergence checks, as JSON."}
+      - {name: is_poor_fit, data_type: boolean, description: "For `benchmarks`, whether the model fails one of `model_checks` or has implausible providers. Otherwise NULL."}
+      - {name: advice, data_type: varchar, description: "For a poor fit, the model to try or the data to check."}
     data_tests:
       - unique_key: {arguments: {columns: [subject, fit_id]}}

@@ -1,15 +1,12 @@
-"""Every population here has at most 64 providers, so PyMC compiles once."""
+"""The PyMC engine on the default model, where integration gives the answer."""
 
 import json
 
 import numpy as np
-import pyarrow as pa
 import pytest
 
-from carebench.fits.benchmarks import fit_populations
-from carebench.settings import Settings
-from carebench.stats.benchmarks import integrate, pymc_model, sample, sampling, summarise
-from support.benchmarks import as_counts, providers
+from carebench.stats.benchmarks import integrate, pymc_model, sample, sampling, summarise, targets
+from support.benchmarks import as_counts, fit_table, providers
 
 TOO_SHORT = {"tune": 20, "draws": 20, "target_accept": 0.8}
 
@@ -37,7 +34,20 @@ def test_sampling_agrees_with_integration(table, is_rounded):
     assert sampled.expected_rank == pytest.approx(exact.expected_rank, abs=0.03 * len(table))
     assert sampled.hist(90) == pytest.approx(exact.hist(90), abs=0.05 * width.mean())
     assert posteriors[0].parameters == pytest.approx(posteriors[1].parameters, rel=0.04, abs=0.02)
-    assert pymc_model._compile.cache_info().currsize == 1
+    # The exact engine approximates these two, and the draws give them directly.
+    for end in ("rank_lower", "rank_upper"):
+        gaps = np.abs(getattr(sampled, end) - getattr(exact, end))
+        assert gaps.mean() < 0.03 * len(table)
+    found, expected = (targets(counts, p, exact, [90])[1] for p in posteriors)
+    margin = 0.15 * (expected.upper - expected.lower)
+    assert [found.lower, found.upper] == pytest.approx([expected.lower, expected.upper], abs=margin)
+
+
+def test_populations_of_any_size_share_one_compile():
+    pymc_model.compiled_model(as_counts(providers(10, 1, 0.5, (10, 100))), "normal")
+    before = pymc_model._compile.cache_info().misses
+    pymc_model.compiled_model(as_counts(providers(3_000, 1, 0.5, (10, 100))), "normal")
+    assert pymc_model._compile.cache_info().misses == before
 
 
 def test_row_order_changes_no_draw_and_identical_providers_tie():
@@ -55,11 +65,6 @@ def test_a_poor_fit_is_run_again_for_longer(monkeypatch):
 
 def test_a_fit_that_stays_poor_gives_diagnostics_and_no_estimate(monkeypatch):
     monkeypatch.setattr(sampling, "ATTEMPTS", (TOO_SHORT,))
-    table = providers(30, 1, 0.7, (50, 200)).assign(
-        population_id="a",
-        successes_lower=lambda table: table.numerator,
-        successes_upper=lambda table: table.numerator,
-    )
-    [fit] = fit_populations(pa.table(table), Settings(benchmark_engine="pymc")).to_pylist()
-    assert (fit["status"], fit["estimates"], fit["benchmarks"]) == ("not_converged", None, None)
+    fit = fit_table(providers(30, 1, 0.7, (50, 200)), benchmark_engine="pymc")
+    assert (fit["status"], fit["estimates"], fit["benchmarks"]) == ("not_converged", [], None)
     assert json.loads(fit["diagnostics"])["ess"] < 400

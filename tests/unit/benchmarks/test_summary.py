@@ -49,7 +49,7 @@ def test_the_definitions_on_known_rates():
     """Ten providers whose rates are certain: 0.05, 0.15 and so on up to 0.95."""
     rates = np.arange(0.05, 1, 0.1)
     counts = Counts.of(range(10), range(10), [10] * 10)
-    summary = summarise(counts, SampledPosterior(np.tile(rates, (8, 1)), counts, {}, {}))
+    summary = summarise(counts, SampledPosterior(np.tile(rates, (8, 1)), counts))
     assert summary.expected_rank.tolist() == list(range(10, 0, -1))
     assert summary.histogram_estimate == pytest.approx(rates)
     assert summary.pm(90) == pytest.approx(0.86)

@@ -1,4 +1,4 @@
-description: What each measure is called, and whether a higher or a lower rate is better.
+description: What each measure is called, whether a higher or a lower rate is better, and its model.
 kind: seed
 key: [intake.loose_id(measure_id)]
 columns:
@@ -25,3 +25,26 @@ columns:
       ratio: []
       score: []
     derive: coalesce(unit, 'proportion')
+  distribution:
+    type: category
+    description: The shape of true performance across providers. The default is `normal`.
+    levels:
+      normal: []
+      student_t: [t]
+      beta: []
+      mixture: []
+  covariates:
+    description: >
+      What predicts a provider's performance, separated by `|`: attributes from `providers`, or
+      `volume`, the log of the denominator.
+    derive: array_to_string([intake.column_name(item) for item in intake.items(covariates)], '|')
+  compare_with:
+    description: Other distributions to fit for `model_comparisons`, separated by `|`.
+    derive: array_to_string([intake.column_name(item) for item in intake.items(compare_with)], '|')
+
+rules:
+  - rule: unknown_distribution
+    action: rejected
+    column: compare_with
+    description: An item is not `normal`, `student_t`, `beta` or `mixture`.
+    when: not list_has_all(['normal', 'student_t', 'beta', 'mixture'], intake.items(compare_with))

@@ -142,3 +142,16 @@ notices:
       cross join (select unnest(peer_groups) as name from intake.settings)
       where attributes[name] is null
       group by name order by name
+  - level: stop
+    query: |
+      with known as (
+          select 'volume' as name union select unnest(map_keys(attributes)) from feeds.providers
+      )
+      select
+          'The measure ' || measure_id || ' has the covariate ' || name
+          || ', but no provider has a value for it. Add that column to a providers file, or use: '
+          || (select string_agg(name, ', ' order by name) from known) || '.'
+      from (select measure_id, unnest(intake.items(covariates)) as name from feeds.measures)
+      where name not in (select name from known)
+          and measure_id in (select measure_id from feeds.provider_measures)
+      order by all

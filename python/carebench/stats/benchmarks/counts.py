@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 type Floats = NDArray[np.float64]
+type Mask = NDArray[np.bool]
 type Indices = NDArray[np.intp]
 
 MIN_INFORMATIVE_PROVIDERS = 5
@@ -17,7 +18,8 @@ class Counts:
     """The distinct observations, sorted: `copies` providers had `low` to `high` successes in `n`.
 
     `low` equals `high` unless a rounded percent leaves the numerator open. `rows` gives the
-    observation of each provider, in the order in which they were passed.
+    observation of each provider, in the order in which they were passed. `covariates` has one
+    column for each term of a richer model.
     """
 
     low: Floats
@@ -25,10 +27,11 @@ class Counts:
     n: Floats
     copies: Indices
     rows: Indices
+    covariates: Floats
 
     @classmethod
-    def of(cls, low: ArrayLike, high: ArrayLike, n: ArrayLike) -> Self:
-        table = np.array([low, high, n], dtype=float)
+    def of(cls, low: ArrayLike, high: ArrayLike, n: ArrayLike, *covariates: ArrayLike) -> Self:
+        table = np.array([low, high, n, *covariates], dtype=float)
         if not np.all(
             (table[0] >= 0) & (table[0] <= table[1]) & (table[1] <= table[2]) & (table[2] > 0)
         ):
@@ -39,13 +42,25 @@ class Counts:
         rows = np.empty_like(order)
         rows[order] = np.cumsum(is_new) - 1
         distinct = table[:, is_new]
-        return cls(distinct[0], distinct[1], distinct[2], np.bincount(rows), rows)
+        return cls(distinct[0], distinct[1], distinct[2], np.bincount(rows), rows, distinct[3:].T)
 
     @property
     def is_informative(self) -> bool:
         """Whether enough providers are clear of 0% and 100% for the data to bound sigma."""
         is_inside = (self.low > 0) & (self.high < self.n)
         return bool(self.copies[is_inside].sum() >= MIN_INFORMATIVE_PROVIDERS)
+
+    @property
+    def rounding_step(self) -> float:
+        """The power of ten that rates were rounded to, or 0 if no numerator is open."""
+        widest = float(((self.high - self.low) / self.n).max())
+        return float(10.0 ** np.ceil(np.log10(widest) - 0.2)) if widest else 0.0
+
+    def design(self) -> tuple[Floats, Floats]:
+        """Each provider's standardised covariates, in sorted order, and the SDs that scale them."""
+        values = self.covariates.repeat(self.copies, axis=0)
+        sds = values.std(axis=0)
+        return (values - values.mean(axis=0)) / sds, sds
 
     def logits(self, successes: Floats) -> Floats:
         """The empirical logit, log((r + 1/2) / (n - r + 1/2))."""

@@ -97,6 +97,9 @@ class GridPosterior:
             "logit_nodes": len(grid.x),
         }
 
+    def slopes(self) -> Floats:
+        return np.empty((0, 3))
+
     def means(self) -> Floats:
         return self._moments[0]
 

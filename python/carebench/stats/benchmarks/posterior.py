@@ -21,6 +21,9 @@ class Posterior(Protocol):
     def diagnostics(self) -> dict[str, float]:
         """The engine's evidence that it converged."""
 
+    def slopes(self) -> Floats:
+        """One row for each covariate: its slope's mean and INTERVAL, in logits per unit."""
+
     def means(self) -> Floats:
         """E[θ]."""
 
@@ -44,6 +47,9 @@ class Posterior(Protocol):
 
     def order_intervals(self, orders: list[int]) -> Floats:
         """The INTERVAL quantiles of the kth smallest θ, with one row for each k."""
+
+    def new_logits(self, random: np.random.Generator, count: int) -> Floats:
+        """`count` populations of new providers like these, one a row, sorted as `Counts` is."""
 
 
 class NotConverged(Exception):

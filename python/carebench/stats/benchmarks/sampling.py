@@ -1,6 +1,6 @@
 """The posterior by sampling, with PyMC and nutpie."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from carebench.stats.benchmarks.counts import Counts, Floats
+from carebench.stats.benchmarks.distributions import DISTRIBUTIONS, Distribution, Draws
 from carebench.stats.benchmarks.posterior import INTERVAL, NotConverged
 from carebench.stats.benchmarks.pymc_model import compiled_model
 
@@ -23,11 +24,11 @@ MIN_ESS = 400
 MAX_DIVERGENCE_RATE = 0.001
 
 
-def sample(counts: Counts) -> SampledPosterior:
+def sample(counts: Counts, distribution: str = "normal") -> SampledPosterior:
     """Sample until the diagnostics pass. The same counts always give the same draws."""
-    model = compiled_model(counts)
+    model = compiled_model(counts, distribution)
     for options in ATTEMPTS:
-        posterior = _run(model, counts, options)
+        posterior = _run(model, counts, DISTRIBUTIONS[distribution], options)
         checks = posterior.diagnostics
         if (
             checks["r_hat"] <= MAX_R_HAT
@@ -38,20 +39,27 @@ def sample(counts: Counts) -> SampledPosterior:
     raise NotConverged(checks)
 
 
-def _run(model: Any, counts: Counts, options: dict[str, float]) -> SampledPosterior:
+def _run(
+    model: Any, counts: Counts, family: Distribution, options: dict[str, float]
+) -> SampledPosterior:
     import nutpie
     from arviz_stats.base import array_stats
 
     trace = nutpie.sample(
-        model, chains=CHAINS, seed=SEED, progress_bar=False, save_warmup=False, **options
+        model, chains=CHAINS, cores=1, seed=SEED, progress_bar=False, save_warmup=False, **options
     )
-    logits = trace.posterior["logits"].values[..., : len(counts.rows)]
-    parameters = {name: trace.posterior[name].values for name in ("mu", "sigma")}
-    every = np.concatenate([list(parameters.values()), np.moveaxis(logits, -1, 0)])
+    scalars, slopes, logits = (
+        trace.posterior[name].values for name in ("scalars", "slopes", "logits")
+    )
+    given = dict(zip(family.scalar_names, np.moveaxis(scalars, -1, 0), strict=True))
+    reported = np.dstack([*family.moments(given).values(), slopes, logits])
+    every = np.moveaxis(reported, -1, 0)
+    given = {name: draws.reshape(-1, 1) for name, draws in given.items()}
     return SampledPosterior(
         rates=expit(logits.reshape(-1, len(counts.rows))),
         counts=counts,
-        parameters={name: float(draws.mean()) for name, draws in parameters.items()},
+        family=family,
+        given=given | {"slopes": np.concatenate(slopes)},
         diagnostics={
             "draws": CHAINS * options["draws"],
             "r_hat": float(array_stats.rhat(every).max()),
@@ -65,13 +73,25 @@ def _run(model: Any, counts: Counts, options: dict[str, float]) -> SampledPoster
 class SampledPosterior:
     """A `Posterior` from joint draws of the rates, one column a provider, sorted as `counts` is.
 
-    Providers with the same data pool their draws, and so get the same results.
+    Providers with the same data pool their draws, and so get the same results. `given` has the
+    draws of the second stage's parameters, one a row.
     """
 
     rates: Floats
     counts: Counts
-    parameters: dict[str, float]
-    diagnostics: dict[str, float]
+    family: Distribution = DISTRIBUTIONS["normal"]
+    given: Draws = field(default_factory=dict)
+    diagnostics: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        return {
+            name: float(draws.mean()) for name, draws in self.family.moments(self.given).items()
+        }
+
+    def slopes(self) -> Floats:
+        draws = self.given["slopes"] / self.counts.design()[1]
+        return np.array([[column.mean(), *np.quantile(column, INTERVAL)] for column in draws.T])
 
     def means(self) -> Floats:
         return np.array([draws.mean() for draws in self._by_row(self.rates)])
@@ -100,6 +120,12 @@ class SampledPosterior:
     def order_intervals(self, orders: list[int]) -> Floats:
         ordered = np.sort(self.rates)
         return np.array([np.quantile(ordered[:, k - 1], INTERVAL) for k in orders])
+
+    def new_logits(self, random: np.random.Generator, count: int) -> Floats:
+        chosen = np.arange(count) * len(self.rates) // count
+        given = {name: draws[chosen] for name, draws in self.given.items()}
+        z = self.family.draw(random, given, (count, len(self.counts.rows)))
+        return given["mu"] + given["slopes"] @ self.counts.design()[0].T + given["sigma"] * z
 
     @cached_property
     def _ranks(self) -> Floats:

@@ -28,7 +28,7 @@ class Summary:
     histogram_estimate: Floats
     reliability: Floats
     histogram: Floats
-    reliable_denominator: int
+    reliable_denominator: int | None
 
     def pm(self, percentile: float) -> float:
         """That percentile of the posterior means (O'Brien, DeLong and Peterson 2008)."""
@@ -59,7 +59,7 @@ def summarise(counts: Counts, posterior: Posterior) -> Summary:
     half_steps = posterior.pooled_quantiles(np.arange(1, 2 * size) / (2 * size))
     mean, sd = posterior.means(), posterior.sds()
     rank_lower, rank_upper = posterior.rank_intervals()[:, counts.rows]
-    noise = _noise_to_signal(counts, mean, sd)
+    reliability, reliable_denominator = _reliability(counts, mean, sd)
     return Summary(
         mean=mean[counts.rows],
         sd=sd[counts.rows],
@@ -69,15 +69,24 @@ def summarise(counts: Counts, posterior: Posterior) -> Summary:
         rank_lower=rank_lower,
         rank_upper=rank_upper,
         histogram_estimate=half_steps[twice_mid_rank - 2],
-        reliability=(counts.n / (counts.n + noise))[counts.rows],
+        reliability=reliability[counts.rows],
         histogram=half_steps[::2],
-        reliable_denominator=math.ceil(noise * RELIABLE / (1 - RELIABLE)),
+        reliable_denominator=reliable_denominator,
     )
 
 
-def _noise_to_signal(counts: Counts, mean: Floats, sd: Floats) -> float:
-    """E[θ(1 - θ)] / Var(θ) across providers. At this n, half a raw rate's variance is chance."""
+def _reliability(counts: Counts, mean: Floats, sd: Floats) -> tuple[Floats, int | None]:
+    """Var(θ) over the variance of a reported rate, and the n at which that reaches RELIABLE.
+
+    Chance adds E[θ(1 - θ)] / n to the variance. Rounding adds a twelfth of its step squared, once
+    n is large enough for it to hide the numerator.
+    """
     shares = counts.copies / len(counts.rows)
     centre = shares @ mean
     signal = shares @ (sd**2 + (mean - centre) ** 2)
-    return float(centre * (1 - centre) / signal - 1)
+    chance, step = centre * (1 - centre) - signal, counts.rounding_step
+    reliability = signal / (signal + chance / counts.n + (counts.n * step > 1) * step**2 / 12)
+    allowed = signal * (1 - RELIABLE) / RELIABLE
+    if chance / allowed * step > 1:
+        allowed -= step**2 / 12
+    return reliability, math.ceil(chance / allowed) if allowed > 0 else None

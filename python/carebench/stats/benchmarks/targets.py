@@ -9,6 +9,8 @@ from carebench.stats.benchmarks.counts import Counts, Floats
 from carebench.stats.benchmarks.posterior import INTERVAL, Posterior
 from carebench.stats.benchmarks.summary import Summary
 
+# Beyond this many decimals, a probability is the noise of integration.
+DECIMALS = 6
 SDS_IN_INTERVAL = float(np.ptp(ndtri(INTERVAL)))
 
 
@@ -52,5 +54,5 @@ def targets(
         if hist is not None:
             found.append((percentile, "hist", hist, ends[0], ends[1]))
     probabilities = posterior.probabilities_above(np.array([row[2] for row in found]))
-    pairs = zip(found, probabilities[:, counts.rows], strict=True)
+    pairs = zip(found, probabilities.round(DECIMALS)[:, counts.rows], strict=True)
     return [Target(*row, chances) for row, chances in pairs]

@@ -1,0 +1,1 @@
+"""From providers' counts to each population's fit, its checks and the models beside it."""
