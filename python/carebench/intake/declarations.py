@@ -107,7 +107,7 @@ class Feed(Declaration):
 def declared_feeds() -> tuple[Feed, ...]:
     """Every feed and seed, each after those that it uses."""
     feeds = {
-        path.stem: Feed(name=path.stem, **yaml.safe_load(path.read_bytes()))
+        path.stem: Feed(name=path.stem, **yaml.load(path.read_bytes(), yaml.CSafeLoader))
         for path in sorted(Path(__file__).with_name("feeds").glob("*.yml"))
     }
     order = TopologicalSorter({name: sorted(feed.uses) for name, feed in feeds.items()})

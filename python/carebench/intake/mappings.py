@@ -84,7 +84,7 @@ def is_mapping_file(path: Path) -> bool:
     return path.name.lower() in ("mapping.yml", "mapping.yaml")
 
 
-class _Loader(yaml.BaseLoader):
+class _Loader(yaml.CBaseLoader):
     """Keeps every scalar as text, and refuses a repeated key instead of dropping its entries."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:

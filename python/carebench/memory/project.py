@@ -20,5 +20,5 @@ def subject_marts(subject: str) -> dict[str, bool]:
     return {
         model["name"]: model.get("config", {}).get("meta", {}).get("patient_level", False)
         for path in sorted((PROJECT / "models" / "marts" / subject).glob("*.yml"))
-        for model in yaml.safe_load(path.read_bytes()).get("models", [])
+        for model in yaml.load(path.read_bytes(), yaml.CSafeLoader).get("models", [])
     }
