@@ -1,13 +1,21 @@
 """CSV that is safe to open in a spreadsheet."""
 
-import pandas as pd
+from typing import BinaryIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+FORMULA = r"^(\s*[=+\-@])"
 
 
-def csv_text(rows: pd.DataFrame, text_mark: str = "'") -> str:
+def write_csv(rows: pa.Table, file: BinaryIO, text_mark: str = "'") -> None:
     """Text that a spreadsheet would run as a formula gets a mark before it. Numbers get none."""
-    marked = {
-        str(name): column.str.replace(r"^(\s*[=+\-@])", text_mark + r"\1", regex=True)
-        for name, column in rows.items()
-        if pd.api.types.is_string_dtype(column)
-    }
-    return rows.assign(**marked).to_csv(index=False, lineterminator="\n")
+    columns = [
+        pc.replace_substring_regex(column, FORMULA, text_mark + r"\1")
+        if column.type in (pa.string(), pa.large_string())
+        else column
+        for column in rows.columns
+    ]
+    options = csv.WriteOptions(quoting_header="none")
+    csv.write_csv(pa.table(columns, names=rows.column_names), file, options)

@@ -84,7 +84,7 @@ def test_init_drafts_all_but_the_direction(run, tmp_path):
     assert run("init", data)[0] == 0
     assert run("check", data, "--config", config)[0] == 3
     measures = config / "measures.csv"
-    measures.write_text(measures.read_text().replace("surgical,,", "surgical,lower,"))
+    measures.write_text(measures.read_text().replace(",,", ",lower,"))
     kept = read_folder(data, tmp_path, config).kept
     assert kept("provider_measures", "count(*), sum(numerator), sum(denominator)") == [
         (12, 208, 2814)
@@ -116,7 +116,7 @@ def test_init_asks_once_for_what_monthly_files_lack(run, tmp_path):
     path.write_text(draft)
     run("init", data)
     measures = path.with_name("measures.csv")
-    measures.write_text(measures.read_text().replace("breach,,", "breach,lower,"))
+    measures.write_text(measures.read_text().replace(",,", ",lower,"))
     kept = read_folder(data, tmp_path, path.parent).kept
     assert kept("provider_measures", "count(distinct period_end)") == [(3,)]
     assert kept("provider_measures", "count(*) filter (provider_id ilike 'total%')") == [(0,)]
@@ -166,7 +166,7 @@ def test_drafts_hold_awkward_names_as_text(run, tmp_path):
     data = write_files(tmp_path / "data", {"it's [1].csv": rows})
     run("init", data, "--config", "config")
     measures = tmp_path / "config/measures.csv"
-    assert measures.read_text().splitlines()[1] == " =1+1,,"
+    assert measures.read_text().splitlines()[1] == '" =1+1",,'
     measures.write_text(measures.read_text().replace(",,", ",higher,"))
     intake = read_folder(data, tmp_path, tmp_path / "config")
     assert intake.kept("provider_measures", "provider_id, measure_id") == [("h", "=1+1")]
@@ -186,7 +186,7 @@ def test_init_changes_no_file_and_never_writes_in_the_data_folder(run, tmp_path)
     for flags in ([], ["--config", "config"]):
         _, output = run("init", "data", *flags)
         assert "numerator: '\"events\"'" in output
-        assert "\nown,,\n" in output
+        assert '\n"own",,\n' in output
     assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
 
 

@@ -142,7 +142,7 @@ def test_a_file_gives_csv_in_which_formulas_stay_text(risk, tmp_path):
     assert code == 0
     assert "2 read = 1 kept + 1 skipped" in accounts
     assert {(row["case_id"], row["procedure_description"], row["is_demo"]) for row in written} == {
-        ("'@a", f"'{FORMULA}", "True")
+        ("'@a", f"'{FORMULA}", "true")
     }
     assert all(0 < float(row["risk"]) < 1 for row in written)
 

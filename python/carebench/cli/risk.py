@@ -8,6 +8,7 @@ examples:
   carebench risk planned.xlsx --marts ~/warehouse --csv risks.csv
 """
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from carebench.cli import options
@@ -33,7 +34,7 @@ def run(arguments: Namespace) -> None:
     from carebench.memory.risks import MODEL_MARTS, check_model, score_patients
     from carebench.memory.warehouse import open_warehouse
     from carebench.settings import Settings
-    from carebench.spreadsheets import csv_text
+    from carebench.spreadsheets import write_csv
 
     file = options.path(arguments.patients[0])
     is_file = len(arguments.patients) == 1 and file.is_file()
@@ -47,11 +48,12 @@ def run(arguments: Namespace) -> None:
             read_file(warehouse, marts, file, arguments.config)
         else:
             read_values(warehouse, marts, arguments.patients)
-        risks = to_frame(score_patients(warehouse, marts))
-    if arguments.csv:
-        with ending_with(Exit.FAILED):
-            arguments.csv.write_text(csv_text(risks), encoding="utf-8")
-    elif is_file:
-        print(csv_text(risks), end="")
-    else:
-        print(risk_table(risks, to_frame(marts["procedure_risks"])), end="")
+        risks = score_patients(warehouse, marts)
+    with ending_with(Exit.FAILED):
+        if arguments.csv:
+            with arguments.csv.open("wb") as output:
+                write_csv(risks, output)
+        elif is_file:
+            write_csv(risks, sys.stdout.buffer)
+        else:
+            print(risk_table(to_frame(risks), to_frame(marts["procedure_risks"])), end="")
