@@ -27,7 +27,7 @@ type Folder = str | PathLike[str]
 
 
 def benchmarks(
-    provider_measures: pd.DataFrame,
+    provider_measures: pd.DataFrame | None = None,
     *,
     direction: Literal["higher", "lower"] | None = None,
     **more: Any,
@@ -37,16 +37,26 @@ def benchmarks(
     `provider_measures` has `provider_id`, `measure_id`, `denominator`, and `numerator` or
     `percent`. `direction` says which way is better for all of its measures, and then one measure
     needs no `measure_id`. CMS's measures need no direction; for a mixture, pass `measures`.
+    For payment points under supplied standards, pass `provider_scores` too, or instead.
 
     >>> benchmarks(deaths, direction="lower", benchmark_percentiles=[75, 90]).provider_benchmarks
     """
+    frames = _given(
+        provider_measures=provider_measures, provider_scores=more.pop("provider_scores", None)
+    )
+    if not frames:
+        raise TypeError("benchmarks() needs provider_measures or provider_scores.")
     if direction:
         if "measures" in more:
             raise BuildError("Give `direction` or `measures`, not both.")
-        provider_measures = _with_column(provider_measures, "measure_id", "measure")
-        ids = provider_measures[_column(provider_measures, "measure_id")].dropna().unique()
-        more["measures"] = pd.DataFrame({"measure_id": ids, "direction": direction})
-    return _build("benchmarks", {"provider_measures": provider_measures}, more)
+        frames = {
+            feed: _with_column(rows, "measure_id", "measure") for feed, rows in frames.items()
+        }
+        ids = pd.concat(rows[_column(rows, "measure_id")] for rows in frames.values())
+        frames["measures"] = pd.DataFrame(
+            {"measure_id": ids.dropna().unique(), "direction": direction}
+        )
+    return _build("benchmarks", frames, more)
 
 
 def risk_model(surgical_cases: pd.DataFrame, **more: Any) -> Marts:
@@ -103,13 +113,27 @@ def early_warning(
 
     >>> early_warning(stays, vitals, events, ews_snooze_hours=[0, 4]).ews_alerts
     """
-    frames = {"encounters": encounters, "deterioration_events": deterioration_events}
-    return _build("early_warning", frames | ({} if vitals is None else {"vitals": vitals}), more)
+    frames = _given(encounters=encounters, vitals=vitals, deterioration_events=deterioration_events)
+    return _build("early_warning", frames, more)
 
 
 def read_marts(folder: Folder = "warehouse") -> Marts:
     """Every mart that a build published in its output folder."""
     return Marts({name: to_frame(rows) for name, rows in read_published(Path(folder)).items()})
+
+
+def _given(**frames: object) -> dict[str, pd.DataFrame]:
+    """The arguments that are not None."""
+    return {name: _checked(name, rows) for name, rows in frames.items() if rows is not None}
+
+
+def _checked(name: str, rows: object) -> pd.DataFrame:
+    if not isinstance(rows, pd.DataFrame):
+        raise TypeError(
+            f"{name} must be a pandas DataFrame, not {type(rows).__name__}. "
+            "For files, run `carebench build` and then call read_marts."
+        )
+    return rows
 
 
 def _build(subject: str, frames: dict[str, pd.DataFrame], more: dict[str, Any]) -> Marts:
@@ -141,6 +165,7 @@ def _validate(warehouse: Warehouse, *, with_skipped: bool = False) -> None:
 
 
 def _with_case_ids(cases: pd.DataFrame) -> pd.DataFrame:
+    _checked("The cases", cases)
     if not (cases.index.is_unique or _column(with_named_index(cases), "case_id")):
         raise BuildError(
             "There is no case_id column, and the index cannot stand for it because it repeats. "

@@ -45,6 +45,20 @@ def test_bad_rows_stop_it_or_are_warned_of():
     assert sorted(marts.provider_estimates.provider_id) == ["01", "1"]
 
 
+def test_supplied_standards_alone_give_points():
+    scores = pd.DataFrame(
+        {"provider_id": ["a", "b"], "performance": [0.9, 0.7], "threshold": 0.75, "benchmark": 0.95}
+    )
+    points = carebench.benchmarks(provider_scores=scores, direction="higher").provider_points
+    # 9 * (0.9 - 0.75) / (0.95 - 0.75) + 0.5 is 7.25.
+    assert points.set_index("provider_id").achievement_points.to_dict() == {"a": 7, "b": 0}
+
+
+def test_a_path_is_not_taken_for_a_frame():
+    with pytest.raises(TypeError, match="must be a pandas DataFrame, not str"):
+        carebench.benchmarks("rates.csv")
+
+
 @pytest.mark.parametrize(
     ("keywords", "message"),
     [

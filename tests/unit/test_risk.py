@@ -11,7 +11,7 @@ from scipy.special import expit
 
 import carebench
 from carebench.cli import main
-from carebench.demo.surgical_registry import simulate_registry
+from carebench.demo.surgical_registry import OUTCOMES, simulate_registry
 from support.files import write_files
 
 FORMULA = '=HYPERLINK("x"), open'
@@ -24,8 +24,13 @@ def registry():
 
 @pytest.fixture(scope="module")
 def cases(registry):
-    """No case is on a ventilator, and `frailty` is a predictor of the user's own."""
+    """No case is on a ventilator, and `frailty` is a predictor of the user's own.
+
+    The first three are planned: they have no outcome, and a code that no other case has.
+    """
     cases = registry.surgical_cases.to_pandas()
+    planned = cases.head(3).drop(columns=list(OUTCOMES)).assign(procedure_code="WORDS")
+    cases = pd.concat([planned, cases.iloc[3:]])
     random = np.random.default_rng(7)
     return cases.assign(
         ventilator="no",
@@ -35,7 +40,7 @@ def cases(registry):
 
 @pytest.fixture(scope="module")
 def model(registry, cases):
-    """`WORDS` is a listed code that no case has, and is described like one that cases do."""
+    """`WORDS` is a listed code that no fitted case has, and is described like one that they do."""
     procedures = registry.procedures.to_pandas()
     procedures.loc[procedures.procedure_code == "44140", "procedure_description"] = FORMULA
     procedures = pd.concat([procedures, procedures.tail(1).assign(procedure_code="WORDS")])
@@ -66,14 +71,14 @@ def risk(published, capsys):
 
 
 def test_the_builds_own_cases_get_the_builds_risks(cases, model):
-    some = cases.sample(300, random_state=1)
+    some = cases.head(300)
     risks = carebench.predict_risk(model, some)
     universal = model.case_risks.assign(model_id="universal")
     expected = pd.concat([universal, model.case_group_risks]).query("case_id in @some.case_id")
     both = expected.merge(risks, on=["case_id", "model_id", "outcome_id"], suffixes=("", "_new"))
     assert len(both) == len(expected) == len(risks)
     assert set(both.model_id) == {"universal", "colectomy"}
-    assert "few_cases_and_words" in set(both.basis)
+    assert {"cases", "few_cases_and_words", "words"} <= set(both.basis)
     assert both.imputed_predictors.notna().any()
     for name in ("risk", "risk_sas2", "risk_sas3"):
         np.testing.assert_allclose(both[f"{name}_new"], both[name], rtol=1e-9)
