@@ -60,9 +60,9 @@ class Subject:
 
 
 SUBJECTS = {
-    "benchmarks": Subject(rates, (20, 60_000), "provider_measures", ("benchmarks",)),
+    "benchmarks": Subject(rates, (20, 40_000), "provider_measures", ("benchmarks",)),
     "surgical": Subject(
-        operations, (4000, 200_000), "surgical_cases", ("risk_model", "procedure_complexity")
+        operations, (4000, 100_000), "surgical_cases", ("risk_model", "procedure_complexity")
     ),
     "warning": Subject(early_warning.simulate, (100, 20_000), "vitals", ("early_warning",)),
 }
