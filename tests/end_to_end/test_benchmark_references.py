@@ -116,4 +116,5 @@ def test_trusts_that_reported_no_breaches_in_april_2020_are_named(caplog):
     hist = rows.set_index("model").benchmark
     others = estimates.query(f"{april} and numerator > 0").raw_rate
     assert hist["normal"] < 0.001
-    assert hist["normal, without implausible"] == pytest.approx(others.quantile(0.1), abs=0.005)
+    # Of 114 trusts, HIST is the 11th best true rate. A raw rate there has an SD of 0.003.
+    assert hist["normal, without implausible"] == pytest.approx(sorted(others)[10], abs=0.003)
