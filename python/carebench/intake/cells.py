@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -83,6 +84,8 @@ def _read(sandbox: Connection, name: str, column: Column, values: pa.ChunkedArra
             )
         )
     positions = pa.chunked_array([chunk.indices for chunk in encoded.chunks], pa.int32())
+    # Every column's positions are held at once, and most need a byte a row.
+    positions = positions.cast(pa.from_numpy_dtype(np.min_scalar_type(len(unique))))
     return _Distinct(name, column, _is_text(values), rows.to_arrow_table(), positions)
 
 

@@ -37,7 +37,8 @@ def read_delimited(name: str, data: bytes, vocabulary: Set[str], names: Sequence
     decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=9, preemptive_behaviour=False)
     if (best := decoded.best()) is None:
         raise BuildError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    text = best.output()
+    if (text := best.output()) == data:
+        text = data  # The caller keeps its bytes, so a copy would double the memory.
     if names:
         delimiter = UNIT_SEPARATOR if len(names) == 1 else _widest_delimiter(text)
         header, header_end = list(names), 0
