@@ -1,6 +1,10 @@
 """Writing small input folders."""
 
+import io
+import zipfile
 from textwrap import dedent
+
+import pandas as pd
 
 
 def write_files(folder, files):
@@ -12,3 +16,20 @@ def write_files(folder, files):
         is_text = isinstance(content, str)
         path.write_bytes(dedent(content).lstrip("\n").encode() if is_text else content)
     return folder
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def workbook(sheets, **options):
+    """An xlsx file with a sheet for each DataFrame, by title."""
+    buffer = io.BytesIO()
+    with pd.ExcelWriter(buffer, engine="xlsxwriter") as writer:
+        for name, table in sheets.items():
+            table.to_excel(writer, sheet_name=name, index=False, **options)
+    return buffer.getvalue()

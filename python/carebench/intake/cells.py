@@ -12,11 +12,17 @@ from carebench.intake.declarations import Column
 from carebench.intake.mappings import Entry
 from carebench.intake.sandbox import as_text
 from carebench.intake.sheets import SPACES
-from carebench.intake.spellings import has_no_value, native_reading, readings
+from carebench.intake.spellings import DOTTED_DATE, has_no_value, native_reading, readings
 from carebench.sql import Connection, literal
 
 NUMBERS = ("integer", "number", "percent")
 DATES = ("date", "timestamp")
+NARROWED = {
+    "integer": (pa.int64(), 2**53),
+    "percent": (pa.decimal128(9, 6), 999),
+    "date": (pa.date32(), None),
+}
+"""The types that are read as wider ones: what each is stored as, and the size that it can hold."""
 
 
 @dataclass(frozen=True)
@@ -49,10 +55,10 @@ def type_columns(
     distinct = [_read(sandbox, name, columns[name], values) for name, values in cells.items()]
     numbers = [part for part in distinct if part.is_text and part.column.type in NUMBERS]
     dates = [part for part in distinct if part.is_text and part.column.type in DATES]
-    choices = dict.fromkeys(cells, "first")
+    choices = {name: ["first"] for name in cells}
     choices |= _choose_decimal_mark(numbers, entry.decimal_mark, has_semicolons=has_semicolons)
     choices |= _choose_date_order(dates, entry.date_order)
-    return {part.name: _judge(sandbox, part, choices[part.name]) for part in distinct}
+    return {part.name: _judge(part, choices[part.name]) for part in distinct}
 
 
 def can_type_in_pieces(cells: Mapping[str, pa.ChunkedArray], columns: Mapping[str, Column]) -> bool:
@@ -67,26 +73,28 @@ def _is_text(values: pa.ChunkedArray) -> bool:
 def _read(sandbox: Connection, name: str, column: Column, values: pa.ChunkedArray) -> _Distinct:
     encoded = values.dictionary_encode()
     unique = encoded.chunks[-1].dictionary if encoded.chunks else pa.array([], values.type)
-    rows = sandbox.from_arrow(pa.table({"value": unique}))
     if native := native_reading(column, values.type):
         is_blank = "isnan(value)" if column.type == "number" else "false"
-        rows = rows.select(f"{is_blank} as is_blank, {native} as first, first as second")
+        query = f"select {is_blank} as is_blank, false as has_percent_sign, {native} as first "
+        query += "from _values"
     else:
-        selected = zip(readings(column), ("first", "second"), strict=False)
         text = f"nullif(trim({as_text('value', values.type)}, {literal(SPACES)}), '')"
-        rows = (
-            rows.select(f"{text} as text")
-            .select("text, lower(text) as cell")
-            .select(
-                f"coalesce({has_no_value(column)}, true) or cell is null as is_blank, "
-                "ends_with(cell, '%') as has_percent_sign, "
-                + ", ".join(f"{sql} as {alias}" for sql, alias in selected)
-            )
-        )
+        query = f"""
+            with texts as (select {text} as text from _values),
+            cells as (select text, lower(text) as cell from texts)
+            select
+                coalesce({has_no_value(name, column)}, true) or cell is null as is_blank,
+                ends_with(cell, '%') as has_percent_sign,
+                columns('^(cell|first|second)$')
+            from ({readings(name, column)})
+        """
+    sandbox.register("_values", pa.table({"value": unique}))
+    rows = sandbox.sql(query).to_arrow_table()
+    sandbox.unregister("_values")
     positions = pa.chunked_array([chunk.indices for chunk in encoded.chunks], pa.int32())
     # Every column's positions are held at once, and most need a byte a row.
     positions = positions.cast(pa.from_numpy_dtype(np.min_scalar_type(len(unique))))
-    return _Distinct(name, column, _is_text(values), rows.to_arrow_table(), positions)
+    return _Distinct(name, column, _is_text(values), rows, positions)
 
 
 def _evidence(parts: Sequence[_Distinct]) -> list[str]:
@@ -99,65 +107,70 @@ def _evidence(parts: Sequence[_Distinct]) -> list[str]:
     return [this for this, other in (("first", "second"), ("second", "first")) if only(this, other)]
 
 
-def _is_ambiguous(part: _Distinct) -> bool:
-    return bool(part.readings.filter(pc.field("first") != pc.field("second")).num_rows)
+def _is_ambiguous(part: _Distinct, condition: pc.Expression) -> bool:
+    """Whether the two readings differ for some value that meets the condition."""
+    differs = pc.field("first") != pc.field("second")
+    return bool(part.readings.filter(differs & condition).num_rows)
 
 
-def _choose_date_order(parts: Sequence[_Distinct], stated: str | None) -> dict[str, str]:
+def _choose_date_order(parts: Sequence[_Distinct], stated: str | None) -> dict[str, list[str]]:
     evidence = [{"mdy": "first", "dmy": "second"}[stated]] if stated else _evidence(parts)
-    for part in filter(_is_ambiguous, parts if len(evidence) != 1 else []):
-        raise BuildError(
-            f"dates in {part.name} could have the day or the month first. Write them as "
-            "YYYY-MM-DD, or give this file an entry in mapping.yml with `date_order: dmy` or `mdy`."
-        )
-    return {part.name: f"coalesce({', '.join(evidence or ['first'])})" for part in parts}
+    # With nothing to say otherwise, 01.02.2024 has the day first.
+    is_open = ~pc.match_substring_regex(pc.field("cell"), DOTTED_DATE) | pc.scalar(bool(evidence))
+    for part in parts if len(evidence) != 1 else []:
+        if _is_ambiguous(part, is_open):
+            raise BuildError(
+                f"dates in {part.name} could have the day or the month first. Write them as "
+                "YYYY-MM-DD, or give this file an entry in mapping.yml with `date_order: dmy` "
+                "or `mdy`."
+            )
+    return {part.name: evidence or ["second"] for part in parts}
 
 
 def _choose_decimal_mark(
     parts: Sequence[_Distinct], stated: str | None, *, has_semicolons: bool
-) -> dict[str, str]:
+) -> dict[str, list[str]]:
     evidence = [{".": "first", ",": "second"}[stated]] if stated else _evidence(parts)
-    if not evidence and not has_semicolons:
-        evidence = ["first"]
     if len(evidence) == 1:
-        return {part.name: evidence[0] for part in parts}
-    for part in filter(_is_ambiguous, parts):
-        # In a count, 1,234 and 1.234 can only be thousands. 12.000 could be either.
-        smaller = pc.min_element_wise(pc.field("first"), pc.field("second"))
-        is_open = (pc.field("first") != pc.field("second")) & (pc.floor(smaller) == smaller)
-        if evidence or part.column.type != "integer" or part.readings.filter(is_open).num_rows:
+        return {part.name: evidence for part in parts}
+    takes_points = not evidence and not has_semicolons
+    for part in parts:
+        is_open = pc.scalar(True)
+        if not evidence and part.column.type == "integer":
+            # In a count, 1,234 and 1.234 can only be thousands. 12.000 could be either.
+            smaller = pc.min_element_wise(pc.field("first"), pc.field("second"))
+            is_open = (pc.floor(smaller) == smaller) & pc.scalar(has_semicolons)
+        elif takes_points:
+            is_open = pc.match_substring(pc.field("cell"), ",")
+        if _is_ambiguous(part, is_open):
             raise BuildError(
                 f"in {part.name}, a number written like 1,234 or 1.234 could have decimals or "
                 'thousands. Give this file an entry in mapping.yml with `decimal_mark: ","` '
                 'or `"."`.'
             )
-    return {part.name: "greatest(first, second)" for part in parts}
+    return {part.name: ["first"] if takes_points else ["first", "second"] for part in parts}
 
 
-def _judge(sandbox: Connection, part: _Distinct, choice: str) -> Typed:
-    column = part.column
-    tests = {"unreadable": "value is null"}
+def _judge(part: _Distinct, choice: Sequence[str]) -> Typed:
+    """Take the chosen reading, or the larger of two, and check it against the declaration."""
+    column, is_blank = part.column, part.readings["is_blank"]
+    chosen = [part.readings[reading] for reading in choice]
+    value = pc.max_element_wise(*chosen) if len(chosen) > 1 else chosen[0]
+    stored_type, size = NARROWED.get(column.type, (value.type, None))
+    tests = [("unreadable", value.is_null())]
     if column.type == "integer":
-        tests["not_a_whole_number"] = "value <> floor(value)"
-    limits = [f"try_cast(value as {column.sql_type}) is null"]
-    limits += [f"value < {column.minimum}"] * (column.minimum is not None)
-    limits += [f"value > {column.maximum}"] * (column.maximum is not None)
-    tests["out_of_range"] = " or ".join(limits)
-    cases = " ".join(f"when {test} then '{problem}'" for problem, test in tests.items())
-    judged = (
-        sandbox.from_arrow(part.readings)
-        .select(f"is_blank, if(is_blank, null, {choice}) as value")
-        .select(f"value, case when is_blank then null {cases} end as problem")
-        .select(
-            f"if(problem is null, try_cast(value as {column.sql_type}), null) as value, problem"
-        )
-        .to_arrow_table()
-    )
-    has_problems = judged["problem"].null_count < judged.num_rows
+        tests.append(("not_a_whole_number", pc.not_equal(value, pc.floor(value))))
+    if size:
+        tests.append(("out_of_range", pc.greater(pc.abs(value), float(size))))
+    for limit, is_past in ((column.minimum, pc.less), (column.maximum, pc.greater)):
+        if limit is not None:
+            tests.append(("out_of_range", is_past(value, limit)))
+    none = pa.scalar(None, pa.string())
+    problem = pc.coalesce(*(pc.if_else(fails, name, none) for name, fails in tests))
+    value = pc.if_else(pc.or_(is_blank, problem.is_valid()), None, value)
+    problem = pc.if_else(is_blank, none, problem)
     return Typed(
-        judged["value"].take(part.positions),
-        judged["problem"].take(part.positions) if has_problems else None,
-        part.readings["has_percent_sign"].take(part.positions)
-        if column.type == "percent"
-        else None,
+        value.cast(stored_type, safe=False).take(part.positions),
+        problem.take(part.positions) if problem.null_count < len(problem) else None,
+        part.readings["has_percent_sign"].take(part.positions) if column.takes_sign else None,
     )

@@ -1,6 +1,9 @@
 """Finds a feed's columns in a sheet: by a mapping's expressions, else by their headers."""
 
+import re
 from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import reduce
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,12 +12,17 @@ from carebench.errors import BuildError
 from carebench.intake.declarations import Feed
 from carebench.intake.mappings import Entry, sql_names
 from carebench.intake.sandbox import evaluate
-from carebench.intake.sheets import RAGGED, Sheet
+from carebench.intake.sheets import NOTE, RAGGED, TOTAL, Sheet
 from carebench.names import loose, snake
 from carebench.sql import Connection
 
 FILTERED = "left_out_by_mapping"
 FILTER_FAILED = "mapping_where_failed"
+
+_BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]$")
+# Only units that leave a column's meaning alone: `Age (months)` is not `age`.
+_PLAIN_UNITS = r"n|count|y(ea)?rs|bpm|(breaths|beats)?/min|mm ?hg|kg/m[2²]|ac?vpu|y/n|yes/no|0/1"
+_UNIT = re.compile(rf"(?i)[(\[]({_PLAIN_UNITS})[)\]]$")
 
 
 class LacksColumnsError(BuildError):
@@ -40,6 +48,7 @@ def map_columns(sandbox: Connection, sheet: Sheet, feed: Feed, entry: Entry) -> 
     if feed.has_attributes and not entry.columns:
         names += [snake(cell) for cell in sheet.header if loose(cell) not in {"", *declared}]
     direct = _positions(sheet, [name for name in names if name not in expressions])
+    direct |= _with_units(sheet, {*feed.columns} - {*direct, *expressions})
     if lacking := feed.lacking({*direct, *expressions}):
         raise LacksColumnsError(
             f"it has no column {', '.join(lacking)}, which {feed.name} needs. "
@@ -50,12 +59,18 @@ def map_columns(sandbox: Connection, sheet: Sheet, feed: Feed, entry: Entry) -> 
     if absent and not entry.headers:
         raise LacksColumnsError(f'it has no column "{absent[0]}", which its mapping uses.')
 
+    counts = [name for name, column in feed.columns.items() if column.type == "integer"]
+    for name in (name for name in counts if name in direct and "%" in sheet.header[direct[name]]):
+        raise BuildError(f"its {name} is headed as a percent, but must be a count. Rename it.")
+
     rows = sheet.rows(
         {f"_direct_{name}": position for name, position in direct.items()} | mentioned
     )
     cells = {name: rows[f"_direct_{name}"] for name in direct}
+    for name in (name for name in direct if pa.types.is_nested(cells[name].type)):
+        raise BuildError(f"its column {name} holds lists or records. Give each cell one value.")
     failures = {}
-    faults = rows["_fault"]
+    faults = _layout_faults(feed, rows, cells)
     if entry.expressions:
         inputs = rows.select([*mentioned, "_line"])
         for name in absent:
@@ -73,6 +88,42 @@ def map_columns(sandbox: Connection, sheet: Sheet, feed: Feed, entry: Entry) -> 
     return Mapped(cells, failures, rows["_line"], faults)
 
 
+def near_misses(sheet: Sheet, feed: Feed, entry: Entry, mapped: Mapped) -> dict[str, str]:
+    """Unused headers that look like a column of the feed which the sheet lacks, with its name."""
+    absent = {loose(name): name for name in feed.columns if name not in mapped.cells}
+    used = {*map(loose, feed.columns)} - absent.keys()
+    return {
+        cell: absent[close[0]]
+        for cell in ([] if entry.columns else sheet.header)
+        if used.isdisjoint((loose(cell), loose(_UNIT.sub("", cell))))
+        and (close := get_close_matches(loose(_BRACKETS.sub("", cell)), absent, n=1, cutoff=0.8))
+    }
+
+
+def _with_units(sheet: Sheet, names: set[str]) -> dict[str, int]:
+    """Where `Heart rate (bpm)` and the like are, if only one header could be meant."""
+    bare = [loose(_UNIT.sub("", cell)) for cell in sheet.header]
+    return {name: bare.index(loose(name)) for name in sorted(names) if bare.count(loose(name)) == 1}
+
+
+def _layout_faults(
+    feed: Feed, rows: pa.Table, cells: dict[str, pa.ChunkedArray]
+) -> pa.ChunkedArray:
+    """The rows' faults, given which of them lack a cell that the feed needs."""
+    faults = rows["_fault"]
+    required = [name for name, column in feed.columns.items() if column.required]
+    if not required or not cells.keys() >= {*required}:
+        return faults
+    is_lacking = reduce(pc.or_, (cells[name].is_null() for name in required))
+    if feed.kind == "seed" and len(required) == 1:
+        # A phrase alone is a whole row here, such as an outcome with no name to show.
+        return pc.if_else(
+            pc.and_kleene(pc.equal(faults, NOTE), pc.invert(is_lacking)), None, faults
+        )
+    is_total = pc.and_(rows["_says_total"].fill_null(False), is_lacking)
+    return pc.if_else(is_total, TOTAL, faults)
+
+
 def query_input(sheet: Sheet, query: str) -> pa.Table:
     """A sheet's rows, with its columns spelled as the query spells them."""
     spelled = {position: name for name, position in _positions(sheet, sql_names([query])).items()}
@@ -86,7 +137,7 @@ def query_input(sheet: Sheet, query: str) -> pa.Table:
     # Only the query's rows are accounted for, so a damaged line here could not be counted.
     if line := pc.min(rows["_line"].filter(pc.equal(rows["_fault"], RAGGED))).as_py():
         raise BuildError(f"line {line} of {sheet.name} has the wrong number of cells. Correct it.")
-    return rows.drop(["_line", "_fault"]).filter(rows["_fault"].is_null())
+    return rows.drop(["_line", "_fault", "_says_total"]).filter(rows["_fault"].is_null())
 
 
 def _positions(sheet: Sheet, names: list[str]) -> dict[str, int]:

@@ -37,6 +37,8 @@ class Column(Declaration):
     """A bad value rejects the row, as in a required column. Otherwise it is blanked."""
     minimum: float | None = None
     maximum: float | None = None
+    may_be_percent: bool = False
+    """A number may end in `%`, which is dropped. Rules see it in `_<column>_has_sign`."""
     levels: dict[str, list[str]] = {}
     """A category's levels, each with its other spellings."""
     derive: str | None = None
@@ -45,6 +47,10 @@ class Column(Declaration):
     @property
     def sql_type(self) -> str:
         return SQL_TYPES[self.type]
+
+    @property
+    def takes_sign(self) -> bool:
+        return self.type == "percent" or self.may_be_percent
 
 
 class Rule(Declaration):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from functools import partial
@@ -20,6 +21,7 @@ from carebench.intake.sheets import (
     RAGGED,
     Body,
     Sheet,
+    find_header,
     header_score,
     with_empty_batch,
 )
@@ -39,45 +41,45 @@ def read_delimited(name: str, data: bytes, vocabulary: Set[str], names: Sequence
         raise BuildError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     if (text := best.output()) == data:
         text = data  # The caller keeps its bytes, so a copy would double the memory.
-    if names:
-        delimiter = UNIT_SEPARATOR if len(names) == 1 else _widest_delimiter(text)
-        header, header_end = list(names), 0
-    else:
-        delimiter, header, header_end = max(
-            _opening_rows(text),
-            key=lambda row: header_score(row[1], vocabulary),
-            default=(",", [], 0),
-        )
+    limits.check_lines(text)
+    tops = {delimiter: list(_opening_rows(text, delimiter)) for delimiter in DELIMITERS}
+    score = len if names else partial(header_score, vocabulary=vocabulary)
+    delimiter = max(tops, key=lambda key: max(score(c) for c, _ in [([], 0), *tops[key]]))
+    header, header_end, has_data_above = list(names), 0, False
+    if len(names) == 1:
+        delimiter = UNIT_SEPARATOR
+    elif tops[delimiter] and not names:
+        row, has_data_above = find_header([cells for cells, _ in tops[delimiter]], vocabulary)
+        header, header_end = tops[delimiter][row]
+        line = next(islice(_lines(text), header_end - 1, None))
+        if 0 < line.count(delimiter) == line.count(f"{delimiter} ") and b'"' in text:
+            # A quote opens a cell only straight after the delimiter.
+            text = re.sub(rb'("[^"]*")|(?<=[%b]) +' % delimiter.encode(), rb"\1", text)
     body = partial(_body, text, delimiter, len(header), header_end)
-    return Sheet(name, header, body, has_semicolons=delimiter == ";")
+    return Sheet(name, header, body, delimiter == ";", has_data_above=has_data_above)
 
 
 def _lines(text: bytes) -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", errors="ignore", newline="")
 
 
-def _opening_rows(text: bytes) -> Iterator[tuple[str, list[str], int]]:
-    """The first rows under each delimiter, with the line on which each ends."""
-    for delimiter in DELIMITERS:
-        reader = csv.reader(_lines(text[: 2 * limits.MAX_LINE_BYTES]), delimiter=delimiter)
-        with suppress(csv.Error):
-            for cells in islice(reader, HEADER_SEARCH_ROWS):
-                yield delimiter, [cell.strip() for cell in cells], reader.line_num
-
-
-def _widest_delimiter(text: bytes) -> str:
-    return max(_opening_rows(text), key=lambda row: len(row[1]), default=",")[0]
+def _opening_rows(text: bytes, delimiter: str) -> Iterator[tuple[list[str], int]]:
+    """The first rows, with the line on which each ends."""
+    lines = _lines(text[: 2 * limits.MAX_LINE_BYTES])
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    with suppress(csv.Error):
+        for cells in islice(reader, HEADER_SEARCH_ROWS):
+            yield [cell.strip() for cell in cells], reader.line_num
 
 
 def _body(text: bytes, delimiter: str, width: int, header_end: int) -> Body:
-    limits.check_lines(text)
     start = sum(len(line.encode()) for line in islice(_lines(text), header_end))
     quote = "" if delimiter == UNIT_SEPARATOR else '"'
     ragged: dict[int, str] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
         ragged[row.number - 1] = row.text
-        return "skip"
+        return "skip" if len(ragged) <= limits.MAX_RAGGED_LINES else "error"
 
     def batches() -> Iterator[pa.RecordBatch]:
         columns = [str(position) for position in range(width)]
@@ -103,6 +105,7 @@ def _body(text: bytes, delimiter: str, width: int, header_end: int) -> Body:
                 )
             )
         except pa.ArrowInvalid:
+            limits.check_ragged(len(ragged), header_end + 1 + min(ragged, default=0))
             _record_lines(text, delimiter, header_end)
             raise BuildError(f"a quoted cell is longer than {BLOCK_BYTES >> 20} MB.") from None
 
@@ -136,5 +139,6 @@ def _fault(line: str, delimiter: str) -> str | None:
     cells = [cell.strip() for cell in line.strip(f'"{delimiter} ').split(delimiter)]
     if not any(cells):
         return None
-    is_prose = " " in cells[0] and delimiter not in line.rstrip(delimiter).replace(", ", "")
-    return NOTE if is_prose else RAGGED
+    has_numbers = any(re.fullmatch(r"[\d.%]+", cell) for cell in cells[2:])
+    is_unbroken = delimiter not in line.rstrip(delimiter).replace(", ", "")
+    return NOTE if " " in cells[0] and is_unbroken and not has_numbers else RAGGED

@@ -16,10 +16,12 @@ import pyarrow as pa
 from carebench.intake.accounts import describe_issues
 from carebench.intake.declarations import Column, Feed
 from carebench.intake.load import loaded_feeds
+from carebench.intake.sheets import NOTE
 from carebench.settings import Settings
 from carebench.sql import Connection, identifier
 
 MAX_BLANKED_RATE = 0.5
+FREE_NOTES = 10
 RESULTS = pa.schema(
     {"feed": pa.string(), "expectation": pa.string(), "is_met": pa.bool_(), "message": pa.string()}
 )
@@ -135,6 +137,21 @@ def _row_checks(connection: Connection, feed: Feed, settings: Settings) -> Itera
         f"After a build, the work database has them: select _file, _line, _rule, _column "
         f"from intake.{feed.name} where _action = 'rejected'",
     )
+    notes = connection.execute(
+        "select file_name, row_count, read_count from intake.issues "
+        "inner join intake.file_counts using (feed, file_name) "
+        "where feed = ? and rule = ? order by all",
+        [feed.name, NOTE],
+    ).fetchall()
+    for file_name, count, total in notes:
+        yield _between(
+            f"{feed.name} notes in {file_name}",
+            [count],
+            0,
+            max(FREE_NOTES, total / 2),
+            f"{file_name}: {count:,} of {total:,} rows have all their text in one cell. "
+            "Separate their cells as the header's are.",
+        )
     blanked = connection.execute(
         "select file_name, column_name, sum(row_count) from intake.issues "
         "where feed = ? and action = 'blanked' group by all order by all",
@@ -142,10 +159,21 @@ def _row_checks(connection: Connection, feed: Feed, settings: Settings) -> Itera
     ).fetchall()
     for file_name, name, count in blanked:
         value = identifier(name) if name in feed.columns else f"attributes['{name}']"
-        [(readable,)] = connection.execute(
-            f"select count({value}) from intake.{feed.name} where _file = ? and _action is null",
+        [(readable, is_constant)] = connection.execute(
+            f"select count({value}), min({value}) = max({value}) from intake.{feed.name} "
+            "where _file = ? and _action is null",
             [file_name],
         ).fetchall()
+        if name in feed.columns and feed.columns[name].type == "yes_no" and is_constant:
+            # Where deaths are coded 2 or -1, blanking them would leave one outcome for everyone.
+            yield _between(
+                f"{feed.name}.{name} coding in {file_name}",
+                [count],
+                0,
+                1,
+                f"{file_name}: {count:,} values in {name} are neither yes nor no, and the rest are "
+                "all the same. Write them as 1 and 0, or convert them in mapping.yml.",
+            )
         yield _between(
             f"{feed.name}.{name} blanked rate in {file_name}",
             [count / (count + readable)],

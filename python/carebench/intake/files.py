@@ -15,7 +15,7 @@ from carebench.folders import PROJECT
 from carebench.intake import tables
 from carebench.intake.accounts import NO_FEED
 from carebench.intake.cells import can_type_in_pieces, type_columns
-from carebench.intake.columns import LacksColumnsError, map_columns, query_input
+from carebench.intake.columns import LacksColumnsError, map_columns, near_misses, query_input
 from carebench.intake.declarations import Column, Feed
 from carebench.intake.mappings import Entry, matches
 from carebench.intake.readers import is_readable, read_sheets
@@ -56,7 +56,10 @@ class FileLoader:
         name = f"seeds/{path.name}" if is_shipped else path.name
         with self._reporting(name):
             data = path.read_bytes()
-            for sheet in read_sheets(name, data, {*map(loose, feed.columns)}):
+            vocabulary = {*map(loose, feed.columns)}
+            sheets = list(read_sheets(name, data, vocabulary))
+            # Beside a sheet of data, one with none of the columns is a cover or notes.
+            for sheet in [s for s in sheets if vocabulary & {*map(loose, s.header)}] or sheets:
                 entry = BY_HEADER.model_copy(update={"fallback": is_shipped})
                 self._load(sheet, sha256(data).hexdigest(), feed, entry, is_shipped=is_shipped)
 
@@ -96,8 +99,10 @@ class FileLoader:
         data = path.read_bytes()
         digest = sha256(data).hexdigest()
         names, used, misfits = [], set(), []
+        widths: dict[str, int] = {}
         for sheet in read_sheets(name, data, router.vocabulary, router.stated_header(name)):
             names.append(sheet.name)
+            widths[sheet.name] = len(sheet.header)
             for glob in (glob for glob in globs if matches(sheet.name, glob)):
                 queried[glob].append((sheet, digest))
                 used.add(sheet.name)
@@ -111,11 +116,13 @@ class FileLoader:
                         )
                         continue
                 used.add(sheet.name)
-        # Beside a sheet of data, one that has next to none of the columns is a cover or notes.
+        # Beside a sheet of data, one that has next to none of the columns is a cover or notes,
+        # unless it is as wide: then it continues the table with no header.
+        data_widths = {widths[name] for name in used} - {1, 2}
         self.problems += [
             f"{sheet.name}: {error}"
             for sheet, known, error in misfits
-            if len(known) > 1 or not used - {sheet.name}
+            if len(known) > 1 or widths[sheet.name] in data_widths or not used - {sheet.name}
         ]
         for unused in set(names or [name]) - used:
             self._record(NO_FEED, unused)
@@ -162,6 +169,10 @@ class FileLoader:
                 self.sandbox, mapped.cells, columns, entry, has_semicolons=sheet.has_semicolons
             )
             tables.append(self.connection, feed, sheet.name, mapped, typed)
+        self.warnings += [
+            f'{sheet.name}: the column "{cell}" is not used as {name}. Rename it if it should be.'
+            for cell, name in near_misses(sheet, feed, entry, mapped).items()
+        ]
         return self._record(feed.name, sheet.name, digest, entry.fallback, is_shipped)
 
     def _record(

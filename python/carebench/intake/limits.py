@@ -4,6 +4,7 @@ from carebench.errors import BuildError
 
 MAX_LINE_BYTES = 1 << 20
 MAX_COLUMNS = 5_000
+MAX_RAGGED_LINES = 100_000
 MAX_UNPACKED_BYTES = 16 << 30
 MAX_EXPANSION = 250
 FREELY_UNPACKED_BYTES = 100 << 20
@@ -27,6 +28,14 @@ def check_lines(text: bytes) -> None:
 def check_columns(count: int) -> None:
     if count > MAX_COLUMNS:
         raise BuildError(f"it has over {MAX_COLUMNS:,} columns. Export only those that are needed.")
+
+
+def check_ragged(count: int, first_line: int) -> None:
+    if count > MAX_RAGGED_LINES:
+        raise BuildError(
+            f"over {MAX_RAGGED_LINES:,} lines, from line {first_line}, have more or fewer cells "
+            "than the header. Give every line the header's delimiter and number of cells."
+        )
 
 
 def check_unpacked(unpacked: int, packed: int) -> None:

@@ -117,7 +117,9 @@ def _seed_files(config: Sequence[Path], seed: Feed) -> list[Path]:
     return sorted(
         path
         for path in config
-        if is_readable(path.name) and snake(path.name.partition(".")[0]) == seed.name
+        if is_readable(path.name)
+        and not is_clutter(path.name)
+        and snake(path.name.partition(".")[0]) == seed.name
     )
 
 

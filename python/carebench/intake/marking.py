@@ -2,7 +2,7 @@
 
 from carebench.intake.columns import FILTER_FAILED
 from carebench.intake.declarations import Feed, Rule
-from carebench.intake.sheets import RAGGED
+from carebench.intake.sheets import RAGGED, TOTAL, TOTAL_LABEL
 from carebench.sql import Connection, identifier, literal
 
 
@@ -39,8 +39,8 @@ def _tests(feed: Feed) -> list[tuple[str, str]]:
     ]
     first_name, first_column = next(iter(feed.columns.items()))
     if first_column.type == "text" and feed.kind != "seed":
-        is_total = f"regexp_full_match({identifier(first_name)}, '(?i)(grand |sub-?)?totals?:?')"
-        tests.append((is_total, "'skipped:total_row'"))
+        is_total = f"regexp_matches({identifier(first_name)}, '{TOTAL_LABEL}')"
+        tests.append((is_total, f"'skipped:{TOTAL}'"))
     tests += [_declared(rule) for rule in feed.rules if rule.first]
     tests.append(("_bad_cell is not null", "'rejected:' || _bad_cell"))
     for action, rule in (("rejected", "missing_value"), ("skipped", "not_available")):

@@ -27,6 +27,7 @@ PIECE_CELLS = 20_000_000
 DAMAGE = (
     OSError,
     EOFError,
+    UnicodeDecodeError,
     RuntimeError,
     zlib.error,
     zipfile.BadZipFile,
@@ -66,6 +67,10 @@ def read_sheets(
             yield from read_workbook(name, data, vocabulary, names)
         elif suffix == ".parquet":
             yield _parquet_sheet(name, data)
+        elif suffix == ".tar":
+            raise BuildError("it is a tar archive. Unpack it, or pack it as a zip file.")
+        elif suffix == ".xpt" and len(data) % 80:
+            raise EOFError  # A transport file has no row count, but is made of 80-byte records.
         elif suffix in SAS:
             frame, _ = SAS[suffix](io.BytesIO(data))
             yield table_sheet(name, pa.Table.from_pandas(frame, preserve_index=False))

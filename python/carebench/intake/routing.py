@@ -43,18 +43,17 @@ class Router:
     def routes(self, sheet: Sheet) -> Iterator[tuple[Feed, Entry]]:
         """For each feed: the user's entries, else a shipped layout, else the file's name."""
         header = {*map(loose, sheet.header)}
-        named = self._named_feed(sheet.name)
+        named = self._named_feed(sheet.name, header)
         is_mapped = any(
             matches(sheet.name, glob) for _, entry in self.user_entries for glob in entry.globs
         )
         mapped = {feed.name: self._entries(feed, sheet) for feed in self.feeds}
         for feed in self.feeds:
             entries = mapped[feed.name]
-            if not entries and feed is named and not self._is_queried(feed, sheet):
-                fits = not feed.lacking({name for name in feed.columns if loose(name) in header})
-                # A name is only a coincidence where a mapping has another use for the file.
-                if fits or not (is_mapped or any(mapped.values())):
-                    entries = [BY_HEADER]
+            is_named = not entries and feed is named and not self._is_queried(feed, sheet)
+            # A name is only a coincidence where a mapping has another use for the file.
+            if is_named and (_fit(feed, header) or not (is_mapped or any(mapped.values()))):
+                entries = [BY_HEADER]
             yield from ((feed, entry) for entry in entries)
 
     def _entries(self, feed: Feed, sheet: Sheet) -> list[Entry]:
@@ -71,16 +70,26 @@ class Router:
         globs = (glob for entry in self.user[feed.name] for glob in entry.tables.values())
         return any(matches(sheet.name, glob) for glob in globs)
 
-    def _named_feed(self, name: str) -> Feed | None:
-        """The feed whose name the file's starts with, or whose folder it is in."""
-        top = PurePosixPath(name).parts[0]
-        is_file = is_readable(top)
+    def _named_feed(self, name: str, header: set[str]) -> Feed | None:
+        """The feed whose name the file's starts with, or whose folder it is in.
+
+        Within a workbook or archive, a sheet's or member's name counts too, if it fits better.
+        """
+        top, *inner = PurePosixPath(name).parts
+        if not is_readable(top):
+            return next((feed for feed in self.feeds if snake(top) == feed.name), None)
         named = [
-            feed
-            for feed in self.feeds
-            if (snake(top).startswith(feed.name) if is_file else snake(top) == feed.name)
+            max(feeds, key=lambda feed: len(feed.name))
+            for part in (top, *inner)
+            if (feeds := [feed for feed in self.feeds if snake(part).startswith(feed.name)])
         ]
-        return max(named, key=lambda feed: len(feed.name), default=None)
+        return max(named, key=lambda feed: _fit(feed, header), default=None)
+
+
+def _fit(feed: Feed, header: set[str]) -> int:
+    """How many of the feed's columns the header has, or 0 if it lacks one that is required."""
+    names = {name for name in feed.columns if loose(name) in header}
+    return 0 if feed.lacking(names) else len(names)
 
 
 def _with_layout(feed: Feed, entry: Entry, shipped: Sequence[Entry]) -> Entry:

@@ -31,8 +31,14 @@ def open_sandbox(scratch: Path, time_zone: str) -> Connection:
 
 def as_text(name: str, kind: pa.DataType) -> str:
     """SQL for a column as text. SAS and pandas store ids as floats: 1234.0 is `1234`."""
-    text = f"{identifier(name)}::varchar"
-    return rf"regexp_replace({text}, '\.0$', '')" if pa.types.is_floating(kind) else text
+    value = identifier(name)
+    if pa.types.is_floating(kind):
+        return f"""case
+            when {value} = floor({value}) and abs({value}) <= 2 ** 53 then {value}::bigint::varchar
+            when not isnan({value}) then {value}::varchar
+        end"""
+    is_bytes = pa.types.is_binary(kind) or pa.types.is_large_binary(kind)
+    return f"coalesce(try(decode({value})), {value}::varchar)" if is_bytes else f"{value}::varchar"
 
 
 def evaluate(

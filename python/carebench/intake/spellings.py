@@ -4,6 +4,9 @@ Numbers and dates have two readings, one for each convention: decimal point or c
 day first. Which one a file uses is decided from all of its values.
 """
 
+from collections import Counter
+from collections.abc import Mapping
+
 import pyarrow as pa
 
 from carebench.intake.declarations import Column
@@ -14,35 +17,44 @@ NO_VALUE = (
     *("not available", "not applicable", "not reported", "unknown", "missing"),
     *("n/a", "na", "#n/a", "nan", "null", "-", "--", ".", "*"),
 )
-YES = ("1", "1.0", "yes", "y", "true", "t")
-NO = ("0", "0.0", "no", "n", "false", "f")
+YES = ("1", "yes", "y", "true", "t")
+NO = ("0", "no", "n", "false", "f")
+DOTTED_DATE = r"^\d\d?\. ?\d\d?\."
 
 _GROUPING = " '\u2019\u00a0\u202f"
 _TIME = (
-    r"[ t:,]+(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))? *([ap]m)? *(?:z|utc|([+-])(\d\d):?(\d\d)?)?$"
+    r"[ t:,]+(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))?[ \x{a0}\x{202f}]*(?:([ap])\.?m\.?)? *"
+    r"(z|utc|([+-])(\d\d):?(\d\d)?)?$"
 )
-_OFFSET = r":\d\d(\.\d+)? *([ap]m)? *(z|utc|[+-]\d\d:?(\d\d)?)$"
+_TIME_PARTS = ["hours", "minutes", "seconds", "half", "zone", "sign", "zone_hours", "zone_minutes"]
 _ISO = r"\d{4}-\d\d-\d\d[ t]\d\d:\d\d(:[0-5]\d(\.\d+)?(z|[+-]\d\d(:\d\d)?)?)?"
 
 
-def readings(column: Column) -> list[str]:
-    """One SQL expression for each reading of the column's cells. NULL is unreadable."""
+def readings(name: str, column: Column) -> str:
+    """A query over `cells` that adds `first`, and `second` if there is one. NULL is unreadable."""
+    source = "cells"
     match column.type:
         case "text":
-            return ["replace(text, '\u00a0', ' ')"]
+            both = [_text(name)]
         case "yes_no":
-            return [f"case when cell in {YES} then true when cell in {NO} then false end"]
+            word = r"regexp_replace(cell, '[.,]0*$', '')"
+            both = [f"case when {word} in {YES} then true when {word} in {NO} then false end"]
         case "category":
-            return [_level(column)]
-        case "integer" | "number":
-            return [_number("cell", ".", ","), _number("cell", ",", ".")]
-        case "percent":
-            bare = f"rtrim(cell, {literal('%' + _GROUPING)})"
-            return [_number(bare, ".", ","), _number(bare, ",", ".")]
+            both = [_level(column)]
+        case "integer" | "number" | "percent":
+            cell = f"rtrim(cell, {literal('%' + _GROUPING)})" if column.takes_sign else "cell"
+            source = f"(select cell, replace({cell}, '\u2212', '-') as signed from cells)"
+            both = [_number(".", ","), _number(",", ".")]
         case "date":
-            return [_date(order) for order in ("%m/%d", "%d/%m")]
+            source = _dates("(select cell, cell as free from cells)")
+            both = ["month_first", "day_first"]
         case "timestamp":
-            return [_timestamp(order) for order in ("%m/%d", "%d/%m")]
+            # Most are ISO 8601 and many are distinct, so those skip the slow way.
+            free = f"if(regexp_full_match(cell, '{_ISO}'), null, cell)"
+            source = _clocks(_dates(f"(select cell, {free} as free from cells)"))
+            both = [_timestamp("month_first"), _timestamp("day_first")]
+    aliased = (f"{sql} as {alias}" for sql, alias in zip(both, ("first", "second"), strict=False))
+    return f"select cell, {', '.join(aliased)} from {source}"
 
 
 def native_reading(column: Column, kind: pa.DataType) -> str | None:
@@ -54,62 +66,91 @@ def native_reading(column: Column, kind: pa.DataType) -> str | None:
     return None
 
 
-def has_no_value(column: Column) -> str:
-    """SQL that is true for a word that stands for a blank. An id or a level is never one."""
-    if column.type == "text":
+def has_no_value(name: str, column: Column) -> str:
+    """SQL that is true for a word that stands for a blank. A key or a level is never one.
+
+    R writes a missing `patient_id` as NA, which would make one patient of many.
+    """
+    if column.type == "text" and (column.required or not name.endswith("_id")):
         return "cell in ('null', 'not available', '#n/a')"
-    is_level = f"{_level(column)} is not null" if column.type == "category" else "false"
-    return f"cell in {NO_VALUE} and not ({is_level})"
+    if column.type == "category":
+        return f"cell in {NO_VALUE} and first is null"
+    return f"cell in {NO_VALUE}"
+
+
+def _text(name: str) -> str:
+    """Exports write `="010001"` to keep a zero. In `1.23E+11`, a spreadsheet has lost digits."""
+    text = r"""regexp_replace(nfc_normalize(replace(text, chr(160), ' ')), '^="(.+)"$', '\1')"""
+    lost = r"#(ref!|value!|div/0!|name\?|num!|formula!)"
+    lost += r"|\d([.,]\d+)?e\+\d\d" * name.endswith(("_id", "_code"))
+    return f"if(regexp_full_match(cell, '{lost}'), null, {text})"
 
 
 def _level(column: Column) -> str:
     """Punctuation is ignored, except a sign or a decimal point: `-1` and `1.5` are not 1 and 15."""
-    spellings = [
-        (spelling, literal(level))
+    spellings = {
+        spelling.lower(): level
         for level, others in column.levels.items()
         for spelling in (level, *others)
-    ]
-    exact = " ".join(f"when {literal(text.lower())} then {level}" for text, level in spellings)
-    words = " ".join(f"when {literal(loose(text))} then {level}" for text, level in spellings)
+    }
+    # Without its sign, `A` is neither `A+` nor `A-`.
+    bare = {(loose(text), level) for text, level in spellings.items()}
+    uses = Counter(text for text, _ in bare)
+    words = {text: level for text, level in sorted(bare) if uses[text] == 1}
     return rf"""coalesce(
-        case regexp_replace(cell, '^(\d+)[.,]0+$', '\1') {exact} end,
+        {_look_up(r"regexp_replace(cell, '^(\d+)[.,]0+$', '\1')", spellings)},
         case when regexp_matches(cell, '\pL') then
-            case regexp_replace(cell, '[^\pL\pN]', '', 'g') {words} end
+            {_look_up(r"regexp_replace(cell, '[^\pL\pN]', '', 'g')", words)}
         end)"""
 
 
-def _number(cell: str, mark: str, separator: str) -> str:
+def _look_up(key: str, table: Mapping[str, str]) -> str:
+    """A CASE would take ten times as long to plan."""
+    keys, values = (f"[{', '.join(map(literal, part))}]" for part in (table, table.values()))
+    return f"({values}::varchar[])[list_position({keys}::varchar[], {key})]"
+
+
+def _number(mark: str, separator: str) -> str:
     groups = separator + _GROUPING
     pattern = rf"[-+]?(\d*|[1-9]\d{{0,2}}([{groups}]\d{{3}})+)([{mark}]\d*)?(e[-+]?\d{{1,2}})?"
-    signed = f"replace({cell}, '\u2212', '-')"
-    digits = f"replace(translate({signed}, {literal(groups)}, ''), '{mark}', '.')"
-    return (
-        f"case when regexp_full_match({signed}, {literal(pattern)}) "
-        f"then try_cast({digits} as double) end"
-    )
+    digits = f"replace(translate(signed, {literal(groups)}, ''), '{mark}', '.')"
+    return f"if(regexp_full_match(signed, {literal(pattern)}), try_cast({digits} as double), null)"
 
 
-def _date(order: str) -> str:
-    day = f"regexp_replace(cell, '{_TIME}', '')"
-    slashed = rf"regexp_replace({day}, '^(\d\d?)([a-z]{{3}})(\d+)$', '\1/\2/\3')"
+def _dates(source: str) -> str:
+    """`source` with its `free` text read as `month_first` and `day_first`."""
+    slashed = r"regexp_replace(day, '^(\d\d?)([a-z]{3})(\d+)$', '\1/\2/\3')"
     slashed = rf"regexp_replace({slashed}, '(\d)(?:st|nd|rd|th)\b', '\1')"
-    slashed = f"regexp_replace({slashed}, '[-./, ]+', '/', 'g')"
-    dated = (
-        rf"regexp_replace(regexp_replace({slashed}, '/([7-9]\d)$', '/19\1'), '/(\d\d)$', '/20\1')"
-    )
-    named = "'%d/%b/%Y', '%d/%B/%Y', '%b/%d/%Y', '%B/%d/%Y'"
-    return rf"""case
-        when regexp_matches(cell, '^\d{{4}}[-./ ]')
-            then try_strptime({slashed}, ['%Y/%m/%d', '%Y/%b/%d'])
-        when regexp_full_match({day}, '(19|20)\d{{6}}') then try_strptime({day}, '%Y%m%d')
-        -- Excel's day numbers from 1990 on. Smaller ones could be SAS's.
-        when regexp_full_match(cell, '\d{{5}}(\.\d+)?') then
-            case when cell::double between 32874 and 73050 then date '1899-12-30'
-                + to_seconds(round(cell::double * 86400)::bigint) end
-        when not regexp_matches({dated}, '/\d{{4}}$') then null
-        when regexp_matches(cell, '^\d\d?\.\d\d?\.') then try_strptime({dated}, '%d/%m/%Y')
-        else try_strptime({dated}, ['{order}/%Y', {named}])
-    end"""
+    slashed = rf"regexp_replace({slashed}, '[-./, \x{{a0}}]+', '/', 'g')"
+    slashed = rf"regexp_replace({slashed}, '\bsept\b', 'sep')"
+    dated = r"regexp_replace(regexp_replace(slashed, '/([7-9]\d)$', '/19\1'), '/(\d\d)$', '/20\1')"
+    return rf"""(
+        with days as (select *, regexp_replace(free, '{_TIME}', '') as day from {source}),
+        slashes as (select *, {slashed} as slashed from days),
+        years as (
+            select *, nullif(regexp_extract({dated}, '.*/\d{{4}}$'), '') as year_last
+            from slashes
+        ),
+        plain as (
+            select cell, free, year_last, case
+                when regexp_matches(free, '^\d{{4}}[-./ ]')
+                    then try_strptime(slashed, ['%Y/%m/%d', '%Y/%b/%d'])
+                when regexp_full_match(day, '(19|20)\d{{6}}') then try_strptime(day, '%Y%m%d')
+                -- Excel's day numbers from 1990 on. Smaller ones could be SAS's.
+                when regexp_full_match(free, '\d{{5}}([.,]\d+)?') then
+                    case when cell[:5]::int between 32874 and 73050 then date '1899-12-30'
+                        + to_seconds(round(replace(cell, ',', '.')::double * 86400)::bigint) end
+                else try_strptime(year_last, ['%d/%b/%Y', '%d/%B/%Y', '%b/%d/%Y', '%B/%d/%Y'])
+            end as moment
+            from years
+        )
+        select
+            cell,
+            free,
+            coalesce(moment, try_strptime(year_last, '%m/%d/%Y')) as month_first,
+            coalesce(moment, try_strptime(year_last, '%d/%m/%Y')) as day_first
+        from plain
+    )"""
 
 
 def _in_utc(moment: str) -> str:
@@ -117,29 +158,32 @@ def _in_utc(moment: str) -> str:
     return f"make_timestamp(epoch_us(try_cast({moment} as timestamptz)))"
 
 
-def _timestamp(order: str) -> str:
-    clock = f"({_date(order)} + {_time()})"
+def _timestamp(day: str) -> str:
     return f"""case
-        when regexp_full_match(cell, '{_ISO}') then {_in_utc("upper(cell)")}
-        when regexp_matches(cell, '{_OFFSET}') then {clock}
-        else {_in_utc(clock)}
+        when free is null then {_in_utc("upper(cell)")}
+        when has_offset then {day} + clock
+        else {_in_utc(f"{day} + clock")}
     end"""
 
 
-def _time() -> str:
-    """The time of day less its offset, if it has one, as an interval."""
-    hour, minute, second, half, sign, zone_hour, zone_minute = (
-        f"regexp_extract(cell, '{_TIME}', {group})" for group in range(1, 8)
-    )
+def _clocks(source: str) -> str:
+    """`source` with `clock`: the time of day less its offset, if it has one, as an interval."""
     hours, minutes, seconds, zone_hours, zone_minutes = (
-        f"coalesce(try_cast({part} as double), 0)"
-        for part in (hour, minute, second, zone_hour, zone_minute)
+        f"coalesce(try_cast(parts.{part} as double), 0)"
+        for part in ("hours", "minutes", "seconds", "zone_hours", "zone_minutes")
     )
-    clock = (
-        f"case {half} when '' then {hours} when 'am' then {hours} % 12 else {hours} % 12 + 12 end"
-    )
-    offset = f"if({sign} = '-', -1, 1) * ({zone_hours} * 60 + {zone_minutes})"
-    return (
-        f"case when {hours} <= 24 and {minutes} < 60 and {seconds} < 61 then to_microseconds("
-        f"round(1e6 * ((({clock}) * 60 + {minutes} - {offset}) * 60 + {seconds}))::bigint) end"
-    )
+    hour = f"""case
+        when parts.half = 'p' then {hours} % 12 + 12
+        when parts.half = 'a' then if({hours} <= 12, {hours} % 12, null)
+        else {hours}
+    end"""
+    offset = f"if(parts.sign = '-', -1, 1) * ({zone_hours} * 60 + {zone_minutes})"
+    return f"""(
+        select *, parts.zone <> '' as has_offset,
+            case when {hours} * 60 + {minutes} <= 1440 and {minutes} < 60 and {seconds} < 61
+                then to_microseconds(
+                    round(1e6 * ((({hour}) * 60 + {minutes} - {offset}) * 60 + {seconds}))::bigint
+                )
+            end as clock
+        from (select *, regexp_extract(free, '{_TIME}', {_TIME_PARTS}) as parts from {source})
+    )"""

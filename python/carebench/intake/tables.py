@@ -27,11 +27,7 @@ def reset(connection: Connection) -> None:
 def create(connection: Connection, feed: Feed) -> None:
     columns = [f"{identifier(name)} {column.sql_type}" for name, column in feed.columns.items()]
     columns += ["attributes map(varchar, varchar)"] * feed.has_attributes
-    columns += [
-        f"_{name}_has_sign boolean"
-        for name, column in feed.columns.items()
-        if column.type == "percent"
-    ]
+    columns += [f"_{name}_has_sign boolean" for name, c in feed.columns.items() if c.takes_sign]
     connection.execute(f"""
         create table intake.{feed.name} (
             _file varchar, _line bigint, _action varchar, _rule varchar, _column varchar,

@@ -2,15 +2,17 @@
 
 import gzip
 import io
-import zipfile
+import tarfile
 from datetime import date
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
 import xlsxwriter
 
+from support.files import workbook, zipped
 from support.intake import read_files
 
 CLEAN = """\
@@ -22,6 +24,7 @@ ROWS = [
     ("010001", "SEP_1", 2400, 1200, None, date(2024, 1, 2), date(2024, 12, 31)),
     ("Hôpital Süd", "SEP_1", 12, 0, None, date(2024, 1, 2), date(2024, 12, 31)),
 ]
+TOP, FIRST, SECOND = CLEAN.splitlines(keepends=True)
 HEADER = "provider_id,measure_id,numerator,denominator\n"
 
 
@@ -30,20 +33,30 @@ def frame():
     return table.assign(**{c: pd.to_datetime(table[c]) for c in ("period_start", "period_end")})
 
 
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, text in members.items():
-            archive.writestr(name, text)
+def edited(change):
+    """The table in a workbook that `change` is given the sheet of."""
+    book = openpyxl.load_workbook(io.BytesIO(workbook({"Data": frame()})))
+    change(book.active)
+    book.save(buffer := io.BytesIO())
     return buffer.getvalue()
 
 
-def workbook(sheets, **options):
-    buffer = io.BytesIO()
-    with pd.ExcelWriter(buffer, engine="xlsxwriter") as writer:
-        for name, table in sheets.items():
-            table.to_excel(writer, sheet_name=name, index=False, **options)
+def with_a_chart_sheet(sheet):
+    sheet.parent.create_chartsheet("Chart", 0).add_chart(openpyxl.chart.BarChart())
+
+
+def tarred(text):
+    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:gz") as archive:
+        member = tarfile.TarInfo("a.csv")
+        member.size = len(text.encode())
+        archive.addfile(member, io.BytesIO(text.encode()))
     return buffer.getvalue()
+
+
+def read_side_by_side(tmp_path_factory, forms):
+    """One folder that holds every form, each in a file named after it."""
+    files = {f"provider_measures/{name}{form[0]}": form[1] for name, form in forms.items()}
+    return read_files(tmp_path_factory.mktemp("forms"), files)
 
 
 def with_dates(start, end):
@@ -83,6 +96,22 @@ SAVED_AS = {
         ),
     ),
     "excel day numbers": (".csv", with_dates("45293", "45657")),
+    "dots with the month first": (".csv", with_dates("01.02.2024", "12.31.2024")),
+    "quotes after spaces": (".csv", CLEAN.replace(",", ", ").replace("SEP_1", '"SEP_1"')),
+    "separate accents": (".csv", CLEAN.replace("ô", "o\u0302")),
+    "an id kept as text for excel": (".csv", CLEAN.replace("010001", '="010001"')),
+    "units in the header": (".csv", CLEAN.replace("numerator", "Numerator (n)")),
+    "files joined end to end": (".csv", TOP + FIRST + "\ufeff" + TOP.upper() + SECOND),
+    "a total in another column": (
+        ".csv",
+        frame().assign(region=None).iloc[:, ::-1].to_csv(index=False) + "Total,,,2412,1200,,\n",
+    ),
+    "a total under another name": (
+        ".csv",
+        CLEAN + "All sites,SEP_1,1200,2412,2024-01-02,2024-12-31\n",
+    ),
+    "xlsx with merged cells": (".xlsx", edited(lambda sheet: sheet.merge_cells("E2:E3"))),
+    "xlsx with a chart sheet": (".xlsx", edited(with_a_chart_sheet)),
     "gzip": (".csv.gz", gzip.compress(CLEAN.encode())),
     "zip": (".zip", zipped({"a.csv": CLEAN, "readme.txt": "Hello", "__MACOSX/._a.csv": "x"})),
     "parquet": (".parquet", frame().to_parquet()),
@@ -95,11 +124,22 @@ SAVED_AS = {
 }
 
 
-@pytest.mark.parametrize(("suffix", "content"), SAVED_AS.values(), ids=SAVED_AS)
-def test_every_form_reads_the_same(tmp_path, suffix, content):
-    intake = read_files(tmp_path, {f"provider_measures{suffix}": content})
-    assert intake.kept("provider_measures") == ROWS
-    assert intake.rows("select sum(rejected_count) from intake.file_counts") == [(0,)]
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    return read_side_by_side(tmp_path_factory, SAVED_AS)
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_every_form_reads_the_same(saved, form):
+    assert saved.kept("provider_measures") == ROWS
+    rows = saved.rows(f"""
+        select provider_id, measure_id, denominator, numerator, percent, period_start, period_end
+        from intake.provider_measures
+        where starts_with(_file, 'provider_measures/{form}.')
+            and coalesce(_rule, '') not in ('note_row', 'total_row', 'repeated_header')
+        order by all
+    """)
+    assert rows == ROWS
 
 
 def test_sas_numbers_become_ids_and_counts(tmp_path):
@@ -107,6 +147,34 @@ def test_sas_numbers_become_ids_and_counts(tmp_path):
     pyreadstat.write_xport(table, tmp_path / "saved.xpt", file_format_version=8)
     intake = read_files(tmp_path, {"provider_measures.xpt": (tmp_path / "saved.xpt").read_bytes()})
     assert intake.kept("provider_measures") == [("10001", *ROWS[0][1:]), ("20002", *ROWS[1][1:])]
+
+
+def test_a_sas_transport_file_that_was_cut_off_is_refused(tmp_path):
+    pyreadstat.write_xport(pd.concat([frame()] * 9), tmp_path / "saved.xpt", file_format_version=8)
+    files = {"provider_measures.xpt": (tmp_path / "saved.xpt").read_bytes()[:-150]}
+    assert "damaged" in read_files(tmp_path, files).problems
+
+
+def test_excel_errors_and_formulas_with_no_value_are_unreadable_not_blank(tmp_path):
+    def spoil(sheet):
+        sheet["C2"], sheet["C3"] = "#DIV/0!", "=6*2"
+
+    intake = read_files(tmp_path, {"provider_measures.xlsx": edited(spoil)})
+    assert intake.issues("provider_measures") == {("rejected", "unreadable"): 2}
+
+
+def test_sheets_named_after_feeds_and_clutter_in_an_awkward_folder(tmp_path):
+    names = pd.DataFrame({"provider_id": ["010001"], "provider_name": ["North"]})
+    seed = pd.DataFrame({"measure_id": ["falls"], "direction": ["lower"]})
+    files = {
+        "export.xlsx": workbook({"Providers": names, "Provider measures": frame()}),
+        "measures.xlsx": workbook({"About": pd.DataFrame({"Notes": ["a"]}), "Data": seed}),
+    } | dict.fromkeys(["~$measures.xlsx", "~$providers.xlsx", ".DS_Store", ".~lock.a.csv#"], b"\1")
+    (folder := tmp_path / "Zoë's [2024] data").mkdir()
+    intake = read_files(folder, files)
+    assert intake.kept("provider_measures") == ROWS
+    assert intake.kept("providers", "provider_name") == [("North",)]
+    assert ("falls",) in intake.kept("measures", "measure_id")
 
 
 def test_ids_stay_as_written(tmp_path):
@@ -178,11 +246,30 @@ UNUSABLE = {
         "provider_id;measure_id;percent;denominator\na;SEP_1;1,234;9\n",
         "decimal_mark",
     ),
-    "fractions as percents": (
-        ".csv",
-        "provider_id,measure_id,percent,denominator\na,SEP_1,0.85,20\nb,OP_23,85,20\n",
-        "85% or 0.85%",
+    "decimals or thousands between tabs": (
+        ".txt",
+        "provider_id\tmeasure_id\tpercent\tdenominator\na\tSEP_1\t7,125\t9\n",
+        "decimal_mark",
     ),
+    "a second table in another order": (
+        ".csv",
+        HEADER + "a,SEP_1,1,2\nprovider_id,measure_id,denominator,numerator\nb,SEP_1,4,3\n",
+        "line 3 starts a second table",
+    ),
+    "a second table with more names": (
+        ".csv",
+        CLEAN.replace("period_end", "notes") + CLEAN,
+        "line 4 starts a second table",
+    ),
+    "a header sorted among the rows": (".csv", FIRST + SECOND + TOP + FIRST, "above its header"),
+    "a sheet that goes on with no header": (
+        ".xlsx",
+        workbook({"A": frame(), "B": frame().set_axis(["c", "SEP_1", 1, 2, 3, 4], axis=1)}),
+        "no column provider_id",
+    ),
+    "a count headed as a percent": (".csv", CLEAN.replace("rator,", "rator %,"), "a count"),
+    "lists in cells": (".parquet", frame().assign(numerator=[[1], [2]]).to_parquet(), "lists"),
+    "tar": (".tar.gz", tarred(CLEAN), "tar archive"),
     "cut-off gzip": (".csv.gz", gzip.compress(CLEAN.encode())[:-20], "damaged"),
     "cut-off zip": (".zip", zipped({"a.csv": CLEAN})[:-30], "damaged"),
     "text called xlsx": (".xlsx", CLEAN, "damaged"),
@@ -191,11 +278,16 @@ UNUSABLE = {
 }
 
 
-@pytest.mark.parametrize(("suffix", "content", "cause"), UNUSABLE.values(), ids=UNUSABLE)
-def test_an_unusable_file_is_named_with_the_cause(tmp_path, suffix, content, cause):
-    problems = read_files(tmp_path, {f"provider_measures{suffix}": content}).problems
-    assert problems.startswith(f"provider_measures{suffix}: ")
-    assert cause in problems
+@pytest.fixture(scope="module")
+def problems(tmp_path_factory):
+    return read_side_by_side(tmp_path_factory, UNUSABLE).problems.splitlines()
+
+
+@pytest.mark.parametrize("form", UNUSABLE)
+def test_an_unusable_file_is_named_with_the_cause(problems, form):
+    suffix, _, cause = UNUSABLE[form]
+    [problem] = [line for line in problems if line.startswith(f"provider_measures/{form}{suffix}")]
+    assert cause in problem
 
 
 @pytest.mark.parametrize(("top", "left"), [(0, 0), (3, 2)])
@@ -209,6 +301,7 @@ def test_excel_formats_give_a_percent_its_scale_and_an_id_its_zero(tmp_path, top
             sheet.write(top + row, left + 1, "SEP_1")
             sheet.write(top + row, left + 2, percent, book.add_format({"num_format": code}))
             sheet.write(top + row, left + 3, 2000)
+        sheet.write_formula(9, 0, '=""', None, "")
     intake = read_files(tmp_path, {"provider_measures.xlsx": buffer.getvalue()})
     assert intake.kept("provider_measures", "provider_id, percent::double") == [
         ("000001", 85),

@@ -1,9 +1,11 @@
-"""Past a limit, a file is refused with the cause, and before it is unpacked into memory."""
+"""Past a limit, a file is refused with the cause, under a cap on memory and processor time."""
 
 import gzip
 import io
-import tracemalloc
+import subprocess
+import sys
 import zipfile
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -11,56 +13,72 @@ import pytest
 import xlsxwriter
 
 from carebench.intake import limits
+from support.files import write_files, zipped
 from support.intake import read_files
 
 HEADER = b"provider_id,measure_id,numerator,denominator\n"
+CAPPED = """
+import resource, sys
+from pathlib import Path
+from support.intake import read_folder
+
+read_folder(None, Path(sys.argv[2]))
+# Threads' stacks and allocators' reserves grow with the machine, so the cap is on what is added.
+held = int(Path("/proc/self/status").read_text().split("VmData:")[1].split()[0]) << 10
+resource.setrlimit(resource.RLIMIT_DATA, (held + (2 << 30),) * 2)
+resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+print(read_folder(Path(sys.argv[1]), Path(sys.argv[2])).problems)
+"""
 
 
-def zipped(name, content):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(name, content)
-    return buffer.getvalue()
-
-
-def stray_cell():
+def stray_cell(*, states_extent):
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer) as book:
         sheet = book.add_worksheet()
         sheet.write("A1", "provider_id")
         sheet.write("XFD1048576", "x")
+    archive = zipfile.ZipFile(buffer)
+    extent = b"" if states_extent else b'<dimension ref="A1:XFD1048576"/>'
+    return zipped({name: archive.read(name).replace(extent, b"") for name in archive.namelist()})
+
+
+def blank_parquet():
+    rows = pa.table({f"c{n}": pa.nulls(1_000_001) for n in range(2000)})
+    pq.write_table(rows, buffer := io.BytesIO())
     return buffer.getvalue()
 
 
 TOO_LARGE = {
-    "long line": (".csv", lambda: HEADER + b"x" * 3_000_000, "longer than 1 MB"),
-    "many columns": (".csv", lambda: b"x," * 6000 + HEADER, "over 5,000 columns"),
-    "20 GB of gzip": (".csv.gz", lambda: gzip.compress(b"0" * 10**7) * 2000, "250 times its size"),
-    "zip": (".zip", lambda: zipped("a.csv", b"0" * (101 << 20)), "250 times its size"),
-    "nesting": (
-        ".csv.gz.gz.gz.gz",
+    "long line.csv": (lambda: HEADER + b"x" * 3_000_000, "longer than 1 MB"),
+    "long header.csv": (lambda: HEADER.strip() + b"x" * 3_000_000, "longer than 1 MB"),
+    "many columns.csv": (lambda: b"x," * 6000 + HEADER, "over 5,000 columns"),
+    "ragged.csv": (lambda: HEADER + b"a;b\n" * 10_000_000, "from line 2, have more or fewer"),
+    "20 GB.csv.gz": (lambda: gzip.compress(b"0" * 10**7) * 2000, "250 times its size"),
+    "large.zip": (lambda: zipped({"a.csv": b"0" * (101 << 20)}), "250 times its size"),
+    "nested.csv.gz.gz.gz.gz": (
         lambda: gzip.compress(gzip.compress(gzip.compress(gzip.compress(HEADER)))),
         "over 3 deep",
     ),
-    "stray cell": (".xlsx", stray_cell, "stray cells"),
+    "stray cell.xlsx": (lambda: stray_cell(states_extent=True), "stray cells"),
+    "stray cell, unstated.xlsx": (lambda: stray_cell(states_extent=False), "stray cells"),
+    "cells.parquet": (blank_parquet, "1,000,001 rows by 2,000 columns"),
 }
 
 
-@pytest.mark.parametrize(("suffix", "make", "cause"), TOO_LARGE.values(), ids=TOO_LARGE)
-def test_a_file_past_a_limit_is_refused_in_little_memory(tmp_path, suffix, make, cause):
-    files = {f"provider_measures{suffix}": make()}
-    tracemalloc.start()
-    problems = read_files(tmp_path, files).problems
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert cause in problems
-    assert peak < 2 * limits.FREELY_UNPACKED_BYTES
+@pytest.fixture(scope="module")
+def problems(tmp_path_factory):
+    if sys.platform != "linux":
+        pytest.skip("The cap on memory is Linux's.")
+    work = tmp_path_factory.mktemp("limits")
+    files = {f"provider_measures/{name}": make() for name, (make, _) in TOO_LARGE.items()}
+    command = [sys.executable, "-c", CAPPED, write_files(work / "data", files), work]
+    return subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True).splitlines()
 
 
-def test_a_parquet_file_is_measured_before_it_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_PARQUET_CELLS", 10)
-    pq.write_table(pa.table({"provider_id": list("abcdefghijk")}), buffer := io.BytesIO())
-    assert "11 rows by 1" in read_files(tmp_path, {"providers.parquet": buffer.getvalue()}).problems
+@pytest.mark.parametrize("name", TOO_LARGE)
+def test_a_file_past_a_limit_is_refused_within_2_gb_and_a_minute(problems, name):
+    [problem] = [line for line in problems if line.startswith(f"provider_measures/{name}: ")]
+    assert TOO_LARGE[name][1] in problem
 
 
 def test_a_line_at_the_limit_is_read(tmp_path):

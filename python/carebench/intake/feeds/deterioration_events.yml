@@ -30,6 +30,23 @@ rules:
       )
 
 notices:
+  - level: stop
+    query: |
+      with moments as (
+          select 'event_at' as name, event_at as moment from intake.deterioration_events
+          union all
+          select 'discharged_at', discharged_at from feeds.encounters
+          where exists (from intake.deterioration_events where _rule = 'outside_the_stay')
+      )
+      select
+          'Every ' || name || ' is at midnight, as if it had no time of day, which would put events '
+          || 'outside their stays. Export the times, or choose one in mapping.yml: `' || name
+          || ': ' || name || ' || '' 23:59''`.'
+      from moments, intake.settings
+      group by name
+      having count(moment) >= 5
+          and bool_and(timezone(time_zone, timezone('UTC', moment))::time = '00:00')
+      order by name
   - level: warning
     query: |
       select 'ews_event_types names ' || name || ', but no deterioration event has that type.'

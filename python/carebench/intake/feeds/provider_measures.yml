@@ -76,29 +76,48 @@ rules:
     action: skipped
     description: The row has neither a numerator nor a percent.
     when: numerator is null and percent is null
+  - rule: total_row
+    action: skipped
+    description: >
+      Its counts are the sums of the file's other rows for the measure and period, and either there
+      are 10 or more of those or its id has a word such as `all`, `total` or `national`.
+    when: |
+      2 * denominator = sum(denominator) over (partition by _file, measure_id, period_start, period_end)
+      and coalesce(
+          2 * numerator = sum(numerator) over (partition by _file, measure_id, period_start, period_end),
+          true
+      )
+      and count(nullif(denominator, 0)) over (partition by _file, measure_id, period_start, period_end)
+          > if(regexp_matches(provider_id, '(?i)\b(all|overall|totals?|sum|national)\b'), 2, 10)
 
 notices:
   - level: stop_if_empty
     query: from intake.unknown_directions('intake.provider_measures')
   - level: stop
     query: |
-      with per_measure as (
+      with per_period as (
           select
-              _file, measure_id, max(percent) as highest,
+              _file, measure_id, count(*) as row_count, max(percent) as highest,
               bool_or(percent not in (0, 1)) as has_fractions,
+              -- 0.85% of 20 patients is nearer to none than to one.
+              bool_or(percent > 0 and percent <= 1 and percent::double * denominator < 50)
+                  as is_impossible,
+              max(max(percent)) over (partition by _file, measure_id) as highest_in_measure,
               max(max(percent)) over (partition by _file) as highest_in_file
           from intake.provider_measures
-          where _action is null and percent is not null
-          group by _file, measure_id
-          having not bool_or(_percent_has_sign)
+          where _action is null and percent is not null and not _percent_has_sign
+          group by _file, measure_id, period_start, period_end
       )
       select
-          _file || ': no percent of ' || string_agg(measure_id, ', ' order by measure_id)
-          || ' is over 1, so 0.85 could mean 85% or 0.85%. Write the values with a % sign, or '
-          || 'convert them in mapping.yml: `percent: percent::double * 100` for fractions, '
+          _file || ': percents of ' || string_agg(distinct measure_id, ', ' order by measure_id)
+          || ' look like fractions, so 0.85 could mean 85% or 0.85%. Write the values with a % '
+          || 'sign, or convert them in mapping.yml: `percent: percent::double * 100` for fractions, '
           || '`percent: percent || ''%''` for percents.'
-      from per_measure
-      where highest > 0 and highest <= 1 and (has_fractions or highest_in_file <= 1)
+      from per_period
+      where is_impossible or (
+          highest > 0 and highest <= 1 and (has_fractions or highest_in_file <= 1)
+          and (highest_in_measure <= 1 or row_count >= 5)
+      )
       group by _file order by _file
   - level: stop
     query: |

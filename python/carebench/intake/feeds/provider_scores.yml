@@ -17,19 +17,23 @@ columns:
       ), measure_id)
   performance:
     type: number
+    may_be_percent: true
     description: The result to score.
     required: true
     if_blank: skipped
   baseline:
     type: number
+    may_be_percent: true
     description: The provider's own earlier result. Without it there are no improvement points.
     strict: true
   threshold:
     type: number
+    may_be_percent: true
     description: The result that earns the first achievement point.
     strict: true
   benchmark:
     type: number
+    may_be_percent: true
     description: The result that earns all 10.
     strict: true
   period_start:
@@ -52,6 +56,13 @@ rules:
     first: true
     description: The measure is not in the `measures` seed. A warning shows the line to add.
     when: provider_id is not null and measure_id not in (select measure_id from feeds.measures)
+  - rule: only_some_have_a_percent_sign
+    action: rejected
+    description: The row mixes numbers such as `85%` and `0.8`, so its scale is unknown.
+    when: |
+      (baseline is not null and _baseline_has_sign <> _performance_has_sign)
+      or (threshold is not null and _threshold_has_sign <> _performance_has_sign)
+      or (benchmark is not null and _benchmark_has_sign <> _performance_has_sign)
   - rule: threshold_better_than_benchmark
     action: rejected
     column: threshold

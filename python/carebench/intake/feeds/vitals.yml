@@ -14,7 +14,12 @@ columns:
     description: When the signs were taken.
     required: true
   respiratory_rate: {type: number, minimum: 1, maximum: 100, description: Breaths a minute.}
-  spo2: {type: number, minimum: 20, maximum: 100, description: "Oxygen saturation, in percent."}
+  spo2:
+    type: number
+    may_be_percent: true
+    minimum: 20
+    maximum: 100
+    description: Oxygen saturation, in percent.
   on_oxygen: {type: yes_no, description: Whether the patient is on supplemental oxygen.}
   spo2_scale:
     type: integer
