@@ -31,6 +31,9 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 UNIT_SEPARATOR = "\x1f"
 BLOCK_BYTES = 16 * limits.MAX_LINE_BYTES
 
+# How an accented letter in UTF-8 looks when it is read as Windows-1252.
+_GARBLED = re.compile("Ã".encode() + rb"\xc2[\xa0-\xbf]")
+
 csv.field_size_limit(max(BLOCK_BYTES, csv.field_size_limit()))
 
 
@@ -41,6 +44,7 @@ def read_delimited(name: str, data: bytes, vocabulary: Set[str], names: Sequence
         raise BuildError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     if (text := best.output()) == data:
         text = data  # The caller keeps its bytes, so a copy would double the memory.
+    _check_decoding(text, best.encoding)
     limits.check_lines(text)
     tops = {delimiter: list(_opening_rows(text, delimiter)) for delimiter in DELIMITERS}
     score = len if names else partial(header_score, vocabulary=vocabulary)
@@ -57,6 +61,15 @@ def read_delimited(name: str, data: bytes, vocabulary: Set[str], names: Sequence
             text = re.sub(rb'("[^"]*")|(?<=[%b]) +' % delimiter.encode(), rb"\1", text)
     body = partial(_body, text, delimiter, len(header), header_end)
     return Sheet(name, header, body, delimiter == ";", has_data_above=has_data_above)
+
+
+def _check_decoding(text: bytes, encoding: str) -> None:
+    """Windows-1252 takes nearly any bytes, so two wrong readings are known by what they give."""
+    if b"\0" in text[:8]:
+        raise BuildError("it is UTF-16 with no byte order mark, or not text. Save it as UTF-8.")
+    if encoding == "cp1252" and (garbled := _GARBLED.search(text)):
+        line = text.count(b"\n", 0, garbled.start()) + 1
+        raise BuildError(f"line {line} is in UTF-8, but others are not. Save it all as UTF-8.")
 
 
 def _lines(text: bytes) -> io.TextIOWrapper:

@@ -14,6 +14,7 @@ import xlsxwriter
 
 from support.files import workbook, zipped
 from support.intake import read_files
+from support.reference import shared
 
 CLEAN = """\
 provider_id,measure_id,numerator,denominator,period_start,period_end
@@ -149,6 +150,25 @@ def test_sas_numbers_become_ids_and_counts(tmp_path):
     assert intake.kept("provider_measures") == [("10001", *ROWS[0][1:]), ("20002", *ROWS[1][1:])]
 
 
+def test_a_file_that_sas_wrote_is_read_whole(tmp_path):
+    """Of Fisher's 150 irises, two have the same measurements. The mean sepal is 5.843 cm."""
+    mapping = """
+        procedures:
+          files: "*.sas7bdat"
+          columns:
+            procedure_code: concat_ws(' ', sepal_length, sepal_width, petal_length, petal_width)
+            procedure_description: species
+            work_rvu: sepal_length
+        """
+    content = shared("data/sas-iris/iris.sas7bdat").read_bytes()
+    intake = read_files(tmp_path, {"iris.sas7bdat": content, "mapping.yml": mapping})
+    assert intake.issues("procedures") == {("skipped", "exact_duplicate"): 1}
+    assert intake.rows(
+        "select count(*), count(distinct procedure_description), round(avg(work_rvu), 3) "
+        "from intake.procedures"
+    ) == [(150, 3, 5.843)]
+
+
 def test_a_sas_transport_file_that_was_cut_off_is_refused(tmp_path):
     pyreadstat.write_xport(pd.concat([frame()] * 9), tmp_path / "saved.xpt", file_format_version=8)
     files = {"provider_measures.xpt": (tmp_path / "saved.xpt").read_bytes()[:-150]}
@@ -269,6 +289,8 @@ UNUSABLE = {
     ),
     "a count headed as a percent": (".csv", CLEAN.replace("rator,", "rator %,"), "a count"),
     "lists in cells": (".parquet", frame().assign(numerator=[[1], [2]]).to_parquet(), "lists"),
+    "utf-16 with no mark": (".csv", CLEAN.encode("utf-16-le"), "no byte order mark"),
+    "two encodings": (".csv", CLEAN.encode() + SECOND.encode("cp1252"), "line 3 is in UTF-8"),
     "tar": (".tar.gz", tarred(CLEAN), "tar archive"),
     "cut-off gzip": (".csv.gz", gzip.compress(CLEAN.encode())[:-20], "damaged"),
     "cut-off zip": (".zip", zipped({"a.csv": CLEAN})[:-30], "damaged"),
