@@ -39,11 +39,13 @@ is the root project.
 
 
 {% macro replace_relation(relation) %}
-    {% call statement('main', auto_begin=false) %}
+    {% set query %}
         create or replace {{ relation.type }} {{ relation }} as (
             {{ compiled_code }}
         )
-    {% endcall %}
+    {% endset %}
+    {# A `statement` would write the SQL to a second file, beside the compiled one. #}
+    {% do store_result('main', response=adapter.execute(query)[0]) %}
 {% endmacro %}
 
 

@@ -1,5 +1,5 @@
-from carebench import demo
 from carebench.folders import Folders
+from carebench.intake.expectations import importing_meanwhile
 from carebench.intake.load import load
 from carebench.intake.sheets import table_sheet
 from carebench.settings import Settings
@@ -15,6 +15,9 @@ def model(dbt, session):
     }
     folders = Folders.from_environment(has_tables=bool(given))
     if folders.is_demo:
+        from carebench import demo
+
         demo.write(folders.data)
-    load(connection, folders, Settings.from_relation(settings), given)
+    with importing_meanwhile():
+        load(connection, folders, Settings.from_relation(settings), given)
     return connection.sql("from intake.notices").to_arrow_table()

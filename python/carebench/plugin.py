@@ -1,5 +1,6 @@
 """The dbt-duckdb plugin: places the work database, and lets dbt's hooks call Python."""
 
+import atexit
 import gc
 import json
 import logging
@@ -51,6 +52,7 @@ class Plugin(BasePlugin):  # type: ignore[misc]
         # Imports make millions of lasting objects, which the collector would keep visiting.
         gc.freeze()
         gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         logger = logging.getLogger("carebench")
         logger.handlers = [DbtLog()]
         logger.setLevel(logging.INFO)

@@ -7,7 +7,11 @@ and blanks exactly, and its memory does not grow with the feed.
 import logging
 import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import pandas as pd
@@ -62,13 +66,25 @@ def validate(connection: Connection, settings: Settings) -> pa.Table:
     )
 
 
+@contextmanager
+def importing_meanwhile() -> Iterator[None]:
+    """Great Expectations takes seconds to import, and reading files mostly waits on native code."""
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(_great_expectations)
+        yield
+
+
+def _great_expectations() -> ModuleType:
+    os.environ["GX_ANALYTICS_ENABLED"] = "false"
+    logging.getLogger("great_expectations").propagate = False
+    return import_module("great_expectations")
+
+
 def run_checks(checks: list[Check]) -> list[str | None]:
     """For each check, None if it passed, else a message. A check that crashes has not passed."""
-    os.environ["GX_ANALYTICS_ENABLED"] = "false"
-    import great_expectations as gx
+    gx = _great_expectations()
     from great_expectations.data_context.types.base import ProgressBarsConfig
 
-    logging.getLogger("great_expectations").propagate = False
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     # Repeating a column's values to a common length changes no expectation's verdict.
