@@ -7,6 +7,7 @@ exposures:
     depends_on:
       - ref('benchmark_agreements')
       - ref('covariate_effects')
+      - ref('benchmark_changes')
       - ref('exceedance_counts')
       - ref('exceedances_by_size')
       - ref('funnel_limits')
@@ -16,8 +17,10 @@ exposures:
       - ref('performance_distributions')
       - ref('populations')
       - ref('provider_benchmarks')
+      - ref('provider_changes')
       - ref('provider_estimates')
       - ref('provider_exceedances')
+      - ref('provider_points')
       - ref('providers')
 
   - name: surgical_outcomes
@@ -26,6 +29,8 @@ exposures:
     description: Risk-adjusted hospital results, and how well the risk models do.
     owner: {name: carebench}
     depends_on:
+      - ref('hospital_benchmarks')
+      - ref('hospital_exceedances')
       - ref('hospital_outcomes')
       - ref('procedure_groups')
       - ref('procedure_risks')
@@ -80,7 +85,7 @@ exposures:
   - name: patient_risk_scoring
     label: Patient risk scoring
     type: application
-    description: The marts from which `carebench risk` and `predict_risk` score new patients.
+    description: What the calculator, `carebench risk` and `predict_risk` score patients from.
     owner: {name: carebench}
     depends_on:
       - ref('builds')

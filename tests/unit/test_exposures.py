@@ -1,0 +1,34 @@
+"""The dbt docs: marts are described, and each is under an exposure."""
+
+import yaml
+
+from carebench.folders import PROJECT
+
+MARTS = [
+    model
+    for path in (PROJECT / "models" / "marts").rglob("*.yml")
+    for model in yaml.load(path.read_bytes(), yaml.CSafeLoader).get("models", [])
+]
+
+
+def test_every_mart_and_column_is_described():
+    assert {mart["name"] for mart in MARTS} == {
+        path.stem for path in (PROJECT / "models" / "marts").rglob("*.sql")
+    }
+    assert [
+        (mart["name"], item["name"])
+        for mart in MARTS
+        for item in (mart, *mart["columns"])
+        if not item.get("description", "").strip()
+    ] == []
+
+
+def test_every_mart_published_by_default_is_in_exposures_yml():
+    exposures = yaml.safe_load((PROJECT / "models" / "exposures.yml").read_bytes())["exposures"]
+    exposed = {ref for exposure in exposures for ref in exposure["depends_on"]}
+    assert [
+        mart["name"]
+        for mart in MARTS
+        if f"ref('{mart['name']}')" not in exposed
+        and not mart.get("config", {}).get("meta", {}).get("patient_level")
+    ] == []
