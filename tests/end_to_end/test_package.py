@@ -94,6 +94,7 @@ def test_bad_input_exits_with_3_and_leaves_the_last_publication(site, folder, tm
     result = run(site, folder, "build", tmp_path, "--out", "out")
     assert result.returncode == 3
     assert "1 of 1 provider_measures rows were rejected" in result.stdout
+    assert "\x1b[" not in result.stdout
     assert (folder / "out/marts.duckdb").stat().st_mtime_ns == before.st_mtime_ns
 
 

@@ -11,6 +11,8 @@ from carebench.cli import options
 from carebench.cli.exits import CommandError, Exit, ending_with
 
 OWN_EVENTS = ("AdapterEventInfo", "AdapterEventWarning", "JinjaLogInfo")
+LOG_ONLY_ERRORS = ("MainStackTrace", "LogCancelLine", "LogModelResult")
+SILENT = ("--log-level=none", "--log-level-file=debug", "--no-use-colors")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -57,14 +59,16 @@ def build(arguments: Namespace, variables: Mapping[str, Path | None]) -> None:
     if arguments.verbose:
         outcome = dbtRunner().invoke(words)
     else:
-        outcome = dbtRunner(callbacks=[_show]).invoke([*words, "--quiet"])
+        outcome = dbtRunner(callbacks=[_show]).invoke([*words, *SILENT])
     if not outcome.success:
         raise _failure(outcome, folders.work / "logs")
 
 
 def _show(event: Any) -> None:
-    if event.info.name in OWN_EVENTS:
-        stream = sys.stderr if event.info.level == "warn" else sys.stdout
+    """The package's own messages, and dbt's errors. Stack traces go only to the log file."""
+    name, level = event.info.name, event.info.level
+    if name in OWN_EVENTS or (level == "error" and name not in LOG_ONLY_ERRORS):
+        stream = sys.stdout if level == "info" else sys.stderr
         print(event.info.msg.removeprefix("carebench adapter: "), file=stream, flush=True)
 
 
