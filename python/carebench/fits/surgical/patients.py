@@ -1,7 +1,7 @@
 """The patient's side of a model: which terms the cases support, with missing values imputed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -50,12 +50,24 @@ def learn_patient_terms(
     statuses = {
         term: _status(term, values[:, predictor.position], counts)
         for predictor in predictors
-        for term in predictor.terms()
+        for term in _terms(predictor, values[:, predictor.position])
     }
     terms = [term for term, status in statuses.items() if status == "ok"]
     is_indicator = np.array([not term.is_linear for term in terms], dtype=bool)
     imputation = fit_imputation(expand(values, terms), counts, is_indicator)
     return PatientTerms.of(statuses, imputation, cases.profile_values)
+
+
+def _terms(predictor: Predictor, values: Floats) -> list[Term]:
+    """If no case is in the reference class, the first class that has one takes its place.
+
+    The other classes would otherwise add up to the intercept, and have no estimates of their own.
+    """
+    terms = predictor.terms()
+    present = [term for term in terms if not term.is_linear and (term.of(values) == 1).any()]
+    if not present or any(term.is_reference for term in present):
+        return terms
+    return [replace(term, is_reference=term is present[0]) for term in terms]
 
 
 def _status(term: Term, values: Floats, counts: Floats) -> str:

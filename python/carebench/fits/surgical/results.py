@@ -39,10 +39,6 @@ def fit_surgical_risk(cases: Cases, populations: list[Population], has_prior: bo
     prior_sd = WEAK_PRIOR_SD if has_prior else inf
     for population in populations:
         _add_population(results, cases, population, cohorts[population.model_id], prior_sd)
-    if not cases.is_validation.any():
-        logger.warning(
-            "Surgical risk: no case is in the validation split, so nothing is validated."
-        )
     if len(cases.provider_ids) < 2:
         logger.info("Surgical risk: fewer than two hospitals, so none has an odds ratio.")
     return pa.Table.from_pylist([results.tables], SCHEMA)
@@ -69,6 +65,13 @@ def _add_population(
         _add_model(results, outcome_key, cases, outcome, models)
         _add_validation(results, outcome_key, cases, models, cohorts)
         statuses[outcome_id] = models.status
+        if models.published and not cases.is_validation[models.rows].any():
+            logger.warning(
+                "Surgical risk, %s model: %s is not validated, because no held-out case has a "
+                "value for it. A `split` column can choose other cases.",
+                population.model_id,
+                outcome_id,
+            )
     _report(population, published, statuses)
 
 
