@@ -2,7 +2,8 @@
 
     OPENBLAS_NUM_THREADS=1 .venv/bin/python perf/comparisons.py [POPULATIONS]
 
-Each measure has two quarters. The models run in memory, so publishing is not counted.
+Each measure has two quarters. The models run in memory. A build also copies each mart into
+`marts.duckdb`, which is not timed.
 """
 
 import sys
@@ -54,14 +55,15 @@ def main(population_count: int) -> None:
         for model, others in MODELS.items():
             for other in others:
                 warehouse.ref(other)
-            wall, cpu = time.perf_counter(), time.process_time()
+            times = [time.process_time()]
             warehouse.ref(model)
+            times.append(time.process_time())
+            if not model.startswith("int_"):
+                warehouse.relation(model).to_parquet(str(warehouse.scratch / "mart.parquet"))
+            times.append(time.process_time())
+            computing, writing = (f"{1000 * x / population_count:.1f}" for x in np.diff(times))
             results.append(
-                {
-                    "Model": f"`{model}`",
-                    "Wall (ms)": 1000 * (time.perf_counter() - wall) / population_count,
-                    "CPU (ms)": 1000 * (time.process_time() - cpu) / population_count,
-                }
+                {"Model": f"`{model}`", "Compute (CPU ms)": computing, "Parquet (CPU ms)": writing}
             )
     print_table(results)
 

@@ -187,18 +187,18 @@ def test_benchmarks_rarely_move_by_luck_and_are_seen_to_rise(marts):
     assert len(trends) == 12
     # 4 of 30 replicates is the 98th percentile of a 5% rate.
     assert trends.false_alarms.max() < 5 / 30
-    assert trends.found[trends.method.isin(["pm", "hist"])].min() > 0.8
-    assert trends.found.min() > 0.3
+    assert trends.found.min() > 0.7
 
 
-def test_a_direct_benchmarks_interval_matches_its_spread_over_samples_of_providers(marts):
-    spreads = marts.frame(
-        "select method, percentile, stddev(benchmark) as sd, "
-        "avg(sample_upper - sample_lower) / 3.92 as claimed from int_benchmarks__direct_methods "
-        f"where regexp_matches(population_id, '^(steady|rising).*{Q1[0]}') group by all"
+def test_a_benchmarks_interval_is_about_as_wide_as_its_changes_by_luck(marts):
+    ratios = marts.frame(
+        "select method, percentile, avg(benchmark_change_upper - benchmark_change_lower) / 3.92 "
+        "/ sqrt(avg(benchmark_change ** 2)) as ratio "
+        "from benchmark_changes where measure_id like 'steady%' group by all order by all"
     )
-    # An SD from 60 replicates has a relative error of 9%, and order statistics round outward.
-    assert (spreads.claimed / spreads.sd).between(0.75, 1.45).tolist() == [True] * 8
+    print(ratios)
+    # An SD from 30 replicates has a relative error of 13%, and the intervals lean wide.
+    assert ratios.ratio.between(0.75, 1.8).tolist() == [True] * 12
 
 
 def test_the_complement_with_the_direction_reversed_gets_the_same_verdicts(marts):

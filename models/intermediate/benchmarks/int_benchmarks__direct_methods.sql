@@ -1,5 +1,12 @@
-with observations as (
-    select * from {{ ref('int_benchmarks__observations') }}
+-- `luck_lower` and `luck_upper` bound where other patients at the same providers could put a
+-- benchmark. A rate's variance is that of its patients, plus that of a percent's rounding.
+with observations as not materialized (
+    select
+        *,
+        (successes + 1) / (denominator + 2) as adjusted_fraction,
+        adjusted_fraction * (1 - adjusted_fraction) / denominator
+        + (highest_rate - lowest_rate) ** 2 / 12 as rate_variance
+    from {{ ref('int_benchmarks__observations') }}
 ),
 
 settings as (
@@ -10,7 +17,7 @@ settings as (
 percentiles as (
     select
         unnest(benchmark_percentiles) as percentile,
-        100 - percentile::decimal(12, 9) as top_percent
+        (100 - percentile::decimal(12, 9)) * 0.01 as top_share
     from settings
 ),
 
@@ -18,115 +25,114 @@ pools (method, min_denominator) as (
     values ('raw', 1), ('raw_10', 10)
 ),
 
--- Place 0 is the best raw rate.
-placed as (
+-- One list for each population, best first, so that a further percentile is a look-up.
+ranked as (
     select
         observations.population_id,
-        observations.raw_rate,
         pools.method,
-        pools.min_denominator,
-        row_number() over (
-            pool order by observations.successes / observations.denominator desc
-        ) - 1 as place,
-        count(*) over pool as provider_count
+        count(*) as provider_count,
+        list(
+            { 'rate': observations.raw_rate, 'variance': observations.rate_variance }
+            order by
+                observations.successes / observations.denominator desc,
+                observations.rate_variance asc
+        ) as providers
     from observations
     inner join pools on observations.denominator >= pools.min_denominator
-    window pool as (partition by observations.population_id, pools.method)
+    group by observations.population_id, pools.method
 ),
 
 positioned as (
     select
-        placed.*,
+        ranked.*,
         percentiles.percentile,
-        percentiles.top_percent * (placed.provider_count - 1) * 0.01 as target_place,
-        100 * placed.place < percentiles.top_percent * placed.provider_count as is_top,
-        1.959964 * sqrt(
-            placed.provider_count * percentiles.percentile * (100 - percentiles.percentile)
-        ) / 100 as place_margin
-    from placed
+        list_transform(ranked.providers, lambda p: p['rate']) as rates,
+        1 + percentiles.top_share * (ranked.provider_count - 1) as place,
+        ceil(percentiles.top_share * ranked.provider_count)::bigint as top_count
+    from ranked
     cross join percentiles
 ),
 
-neighbours as (
+quantiles as (
     select
-        population_id,
-        percentile,
-        method,
-        provider_count,
-        (target_place % 1)::double as fraction,
-        max(raw_rate) filter (where place = floor(target_place)) as better_rate,
-        max(raw_rate) filter (where place = ceil(target_place)) as worse_rate,
-        -- The order statistics that enclose the quantile, whatever the rates' distribution.
-        max(raw_rate) filter (where place = floor(target_place - place_margin)) as better_end,
-        max(raw_rate) filter (where place = ceil(target_place + place_margin)) as worse_end
+        *,
+        rates[floor(place)::bigint] as better_rate,
+        better_rate + (place % 1)::double * (rates[ceil(place)::bigint] - better_rate) as benchmark
     from positioned
-    group by all
 ),
 
-interpolated as (
+-- A provider lands above the benchmark with some chance F, which adds F (1 - F) to the variance of
+-- the number that do. The logistic curve stands in for the normal one.
+crossings as (
     select
-        population_id,
-        percentile,
-        method,
-        better_rate + fraction * (worse_rate - better_rate) as benchmark,
-        provider_count,
-        if(better_end + worse_end is null, null, least(better_end, worse_end)) as sample_lower,
-        if(better_end + worse_end is null, null, greatest(better_end, worse_end)) as sample_upper
-    from neighbours
+        *,
+        1.959964 * sqrt(list_sum(list_transform(
+            providers,
+            lambda p: 0.5 / (1 + cosh(1.702 * (p['rate'] - benchmark) / sqrt(p['variance'])))
+        ))) as place_margin,
+        rates[floor(place - place_margin)::bigint] as better_end,
+        rates[ceil(place + place_margin)::bigint] as worse_end,
+        place - place_margin >= 1 and place + place_margin <= provider_count as is_enclosed
+    from quantiles
 ),
 
--- The mean of a top group varies with its members' rates, and with where the cutoff falls.
 comp as (
     select
         population_id,
         percentile,
         'comp' as method,
-        avg(raw_rate order by place) as benchmark,
+        list_avg(list_slice(rates, 1, top_count)) as benchmark,
         provider_count,
-        count(*) as top_count,
-        sqrt((
-            var_pop(raw_rate order by place)
-            + (1 - top_count / provider_count) * (benchmark - arg_max(raw_rate, place)) ** 2
-        ) / top_count) as standard_error
+        sqrt(list_sum(list_transform(list_slice(providers, 1, top_count), lambda p: p['variance'])))
+        / top_count as standard_error
     from positioned
-    where min_denominator = 10 and is_top
-    group by population_id, percentile, provider_count
+    where method = 'raw_10'
 ),
 
--- Providers that tie on the adjusted performance fraction have the same patients ahead of them.
+-- Providers that tie on the adjusted performance fraction have the same patients behind them.
 adjusted as (
     select
         population_id,
         numerator,
         denominator,
         raw_rate,
-        sum(denominator) over population as patient_count,
-        sum(denominator::hugeint * denominator) over population as square_sum,
-        count(*) over population as provider_count,
-        patient_count - sum(denominator) over (
-            population order by (successes + 1) / (denominator + 2)
-        ) as patients_ahead
+        rate_variance,
+        sum(denominator) over (partition by population_id order by adjusted_fraction)::bigint
+            as patients_no_better
     from observations
-    window population as (partition by population_id)
 ),
 
-abc_members as (
+abc_limits as (
     select
-        adjusted.*,
+        observations.population_id,
         percentiles.percentile,
-        sum(adjusted.denominator) over members as member_patient_count,
-        sum(adjusted.numerator) over members / member_patient_count as benchmark,
-        first_value(adjusted.raw_rate) over (
-            members order by adjusted.patients_ahead desc, adjusted.denominator desc
-        ) as cutoff,
-        (benchmark - cutoff) * member_patient_count / adjusted.patient_count as mean_excess
-    from adjusted
-    inner join percentiles
-        on 100 * adjusted.patients_ahead < percentiles.top_percent * adjusted.patient_count::bigint
-    window members as (partition by adjusted.population_id, percentiles.percentile)
+        count(*) as provider_count,
+        sum(observations.denominator)::bigint as patient_count,
+        patient_count - ceil(percentiles.top_share * patient_count)::bigint as spare_count
+    from observations
+    cross join percentiles
+    group by observations.population_id, percentiles.percentile, percentiles.top_share
 ),
 
--- As for `comp`, with providers weighted by their patients.
+abc_groups as (
+    select
+        abc_limits.population_id,
+        abc_limits.percentile,
+        sum(adjusted.numerator) / sum(adjusted.denominator) as benchmark,
+        abc_limits.provider_count,
+        -- Sorted, so that the last digits do not depend on the order of the rows.
+        list_sum(list_sort(list(adjusted.denominator ** 2 * adjusted.rate_variance)))
+        / sum(adjusted.denominator) ** 2 as members_variance,
+        sum(adjusted.denominator::hugeint * adjusted.denominator)
+        / sum(adjusted.denominator) ** 2 as typical_share,
+        arg_min(adjusted.raw_rate, (adjusted.patients_no_better, -adjusted.denominator)) as cutoff
+    from adjusted
+    inner join abc_limits on adjusted.population_id = abc_limits.population_id
+    where adjusted.patients_no_better > abc_limits.spare_count
+    group by abc_limits.population_id, abc_limits.percentile, abc_limits.provider_count
+),
+
+-- The benchmark also jumps when a provider at the cutoff joins or leaves, taken as an even chance.
 abc as (
     select
         population_id,
@@ -134,39 +140,28 @@ abc as (
         'abc' as method,
         benchmark,
         provider_count,
-        count(*) as top_count,
-        sqrt(
-            sum(
-                (denominator * (raw_rate - cutoff - mean_excess)) ** 2
-                order by denominator, raw_rate
-            )
-            + any_value(mean_excess) ** 2
-            * (any_value(square_sum) - sum(denominator::hugeint * denominator))
-        ) / sum(denominator) as standard_error
-    from abc_members
-    group by population_id, percentile, benchmark, provider_count
+        sqrt(members_variance + (typical_share * (benchmark - cutoff)) ** 2 / 4) as standard_error
+    from abc_groups
 ),
 
--- Fisher's series for the 97.5% point of Student's t is within 2% of it from 4 degrees of freedom.
 top_groups as (
-    select
-        *,
-        1.959964 + 2.372 / (top_count - 1) + 2.823 / (top_count - 1) ** 2 as student_t
-    from (
-        select * from comp
-        union all
-        select * from abc
-    ) as both_methods
+    select * from comp
+    union all
+    select * from abc
 )
 
-select * from interpolated
-union all
 select
     population_id,
     percentile,
     method,
     benchmark,
     provider_count,
-    if(top_count >= 5, benchmark - student_t * standard_error, null) as sample_lower,
-    if(top_count >= 5, benchmark + student_t * standard_error, null) as sample_upper
+    if(is_enclosed, least(better_end, worse_end), null) as luck_lower,
+    if(is_enclosed, greatest(better_end, worse_end), null) as luck_upper
+from crossings
+union all
+select
+    * exclude (standard_error),
+    benchmark - 1.959964 * standard_error as luck_lower,
+    benchmark + 1.959964 * standard_error as luck_upper
 from top_groups

@@ -11,8 +11,8 @@ models:
   - name: int_benchmarks__direct_methods
     description: >
       One row for each population, percentile and method that needs no model: `raw`, `raw_10`,
-      `abc` and `comp`. A method with no eligible provider has no row. `sample_lower` and
-      `sample_upper` are a 95% interval that takes the providers as a sample, if there are enough.
+      `abc` and `comp`. A method with no eligible provider has no row. `luck_lower` and
+      `luck_upper` are a 95% interval for luck in patients, if enough providers lie on both sides.
   - name: int_benchmarks__fits
     description: >
       One row for each population: the fit's status, and a list of rows for each mart that it

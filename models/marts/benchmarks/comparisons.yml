@@ -32,8 +32,6 @@ models:
       One row for each population, provider and method: the points of Medicare's Hospital
       Value-Based Purchasing. A `supplied` row has the `population_id` of its measure and period,
       which is in `populations` only if `provider_measures` has them too.
-    config:
-      meta: {headline: true}
     columns:
       - *population_id
       - *measure_id

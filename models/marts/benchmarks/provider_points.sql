@@ -2,7 +2,7 @@ with populations as (
     select * from {{ ref('populations') }}
 ),
 
-observations as (
+observations as not materialized (
     select * from {{ ref('int_benchmarks__observations') }}
 ),
 

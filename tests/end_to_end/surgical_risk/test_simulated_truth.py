@@ -78,6 +78,7 @@ def test_hist_finds_the_best_tenth_of_true_odds_ratios_and_pm_falls_short(regist
     ).pivot(index="outcome_id", columns="method", values="benchmark")
     truth = [np.quantile(registry.hospital_effects[name], 0.1) for name in benchmarks.index]
     errors = np.log(benchmarks).sub(truth, axis=0)
+    print(f"true {np.exp(truth).mean():.3f}", benchmarks.mean(), errors.abs().mean(), sep="\n")
     # The rarest outcomes fix the hospital SD to about 0.04, and so this quantile to about 0.05.
     assert errors["hist"].abs().mean() < 0.05
     assert errors["pm"].min() > 0
@@ -94,6 +95,7 @@ def test_a_hospitals_chance_of_meeting_a_benchmark_is_calibrated(registry, built
         for row in verdicts.itertuples()
     ]
     means = verdicts.groupby(["method", "meets_benchmark"])[["meeting_probability", "truly"]].mean()
+    print(means)
     # About 310 hospitals meet each benchmark, which gives a standard error under 0.03.
     assert means["meeting_probability"].tolist() == pytest.approx(means["truly"].tolist(), abs=0.07)
     assert verdicts["meets_benchmark"].mean() == pytest.approx(0.1, abs=0.003)
