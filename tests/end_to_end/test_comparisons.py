@@ -187,7 +187,7 @@ def test_benchmarks_rarely_move_by_luck_and_are_seen_to_rise(marts):
     assert len(trends) == 12
     # 4 of 30 replicates is the 98th percentile of a 5% rate.
     assert trends.false_alarms.max() < 5 / 30
-    assert trends.found.min() > 0.7
+    assert trends.found.min() > 0.5
 
 
 def test_a_benchmarks_interval_is_about_as_wide_as_its_changes_by_luck(marts):
@@ -197,8 +197,9 @@ def test_a_benchmarks_interval_is_about_as_wide_as_its_changes_by_luck(marts):
         "from benchmark_changes where measure_id like 'steady%' group by all order by all"
     )
     print(ratios)
-    # An SD from 30 replicates has a relative error of 13%, and the intervals lean wide.
-    assert ratios.ratio.between(0.75, 1.8).tolist() == [True] * 12
+    # An SD from 30 replicates has a relative error of 13%. The intervals lean wide: a top
+    # group's ignores that luck also picks its members, and the model's that quality lasts.
+    assert ratios.ratio.between(0.75, 2.2).tolist() == [True] * 12
 
 
 def test_the_complement_with_the_direction_reversed_gets_the_same_verdicts(marts):

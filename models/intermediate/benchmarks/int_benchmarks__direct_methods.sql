@@ -46,7 +46,6 @@ positioned as (
     select
         ranked.*,
         percentiles.percentile,
-        list_transform(ranked.providers, lambda p: p['rate']) as rates,
         1 + percentiles.top_share * (ranked.provider_count - 1) as place,
         ceil(percentiles.top_share * ranked.provider_count)::bigint as top_count
     from ranked
@@ -56,8 +55,10 @@ positioned as (
 quantiles as (
     select
         *,
+        list_transform(providers, lambda p: p['rate']) as rates,
         rates[floor(place)::bigint] as better_rate,
-        better_rate + (place % 1)::double * (rates[ceil(place)::bigint] - better_rate) as benchmark
+        better_rate + (place % 1)::double * (rates[ceil(place)::bigint] - better_rate)
+            as quantile_rate
     from positioned
 ),
 
@@ -68,7 +69,7 @@ crossings as (
         *,
         1.959964 * sqrt(list_sum(list_transform(
             providers,
-            lambda p: 0.5 / (1 + cosh(1.702 * (p['rate'] - benchmark) / sqrt(p['variance'])))
+            lambda p: 0.5 / (1 + cosh(1.702 * (p['rate'] - quantile_rate) / sqrt(p['variance'])))
         ))) as place_margin,
         rates[floor(place - place_margin)::bigint] as better_end,
         rates[ceil(place + place_margin)::bigint] as worse_end,
@@ -85,7 +86,7 @@ comp as (
         provider_count,
         sqrt(list_sum(list_transform(list_slice(providers, 1, top_count), lambda p: p['variance'])))
         / top_count as standard_error
-    from positioned
+    from quantiles
     where method = 'raw_10'
 ),
 
@@ -154,14 +155,18 @@ select
     population_id,
     percentile,
     method,
-    benchmark,
+    quantile_rate as benchmark,
     provider_count,
     if(is_enclosed, least(better_end, worse_end), null) as luck_lower,
     if(is_enclosed, greatest(better_end, worse_end), null) as luck_upper
 from crossings
 union all
 select
-    * exclude (standard_error),
+    population_id,
+    percentile,
+    method,
+    benchmark,
+    provider_count,
     benchmark - 1.959964 * standard_error as luck_lower,
     benchmark + 1.959964 * standard_error as luck_upper
 from top_groups
