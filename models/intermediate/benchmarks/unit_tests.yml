@@ -110,7 +110,8 @@ unit_tests:
         format: sql
         rows: >
           select 'a' as population_id, r as numerator, r as successes, 16 as denominator,
-          r / 16 as raw_rate from unnest([16, 14, 12, 8, 8, 4, 3, 2, 1, 0]) as counts (r)
+          r / 16 as raw_rate, raw_rate as lowest_rate, raw_rate as highest_rate
+          from unnest([16, 14, 12, 8, 8, 4, 3, 2, 1, 0]) as counts (r)
     expect:
       rows:
         - {method: comp, benchmark: 0.875}
