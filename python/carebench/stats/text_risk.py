@@ -5,6 +5,9 @@
 t is a ridge regression of the codes' risks on their tokens. A code's t is learned from other codes
 alone, so its own cases count once, b says how far the words can be trusted, and s is the spread
 that they leave. The likelihood of this model is thus a cross-validation over codes.
+
+A code with no case gets the logit of its mean risk over u. At u = 0 it would get the median, and
+new codes together would have far more events than predicted.
 """
 
 from collections.abc import Mapping, Sequence
@@ -19,7 +22,7 @@ from scipy.special import expit
 
 from carebench.stats.design_matrix import Floats, Indices, Mask
 from carebench.stats.laplace import FitError, LogisticFit
-from carebench.stats.procedure_risk import fit_codes
+from carebench.stats.procedure_risk import fit_codes, mean_logits
 from carebench.stats.words import TokenCounts, count_tokens, words, words_and_pieces
 
 _FOLD_COUNT = 10
@@ -107,7 +110,13 @@ def useful_texts(
 
 def _uninformed(case_counts: Floats, event_counts: Floats) -> tuple[LogisticFit, TextRisks]:
     plain, logits = fit_codes(case_counts, event_counts)
-    return plain, TextRisks(logits, np.zeros(len(logits), dtype=bool), plain.coefficients[0])
+    average = _average(plain)
+    logits[case_counts == 0] = average
+    return plain, TextRisks(logits, np.zeros(len(logits), dtype=bool), average)
+
+
+def _average(plain: LogisticFit) -> float:
+    return float(mean_logits(plain.coefficients[:1], plain.group_sd)[0])
 
 
 def _informed(
@@ -120,8 +129,10 @@ def _informed(
         return None
     if fit.coefficients[1] <= 0:
         return None
-    gain = fit.log_likelihood - plain.log_likelihood
-    return TextRisks(logits, predictions != 0, fit.coefficients[0], gain)
+    is_new, uses_words, average = case_counts == 0, predictions != 0, _average(plain)
+    logits[is_new] = mean_logits(logits[is_new], fit.group_sd)
+    logits[is_new & ~uses_words] = average
+    return TextRisks(logits, uses_words, average, fit.log_likelihood - plain.log_likelihood)
 
 
 def _predictions(

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.integrate import quad_vec
 from scipy.special import expit, logit
+from scipy.stats import norm
 
 from carebench.demo.procedure_codes import simulate_procedures
+from carebench.stats.procedure_risk import mean_logits
 from carebench.stats.text_risk import code_texts, text_risks, useful_texts
 
 
@@ -37,6 +40,26 @@ def test_rare_and_new_codes_come_nearer_the_truth_and_common_ones_keep_their_rat
         assert np.polyfit(informed[is_in], truth[is_in], 1)[0] == pytest.approx(1, abs=0.2)
     is_common = events > 100
     assert_allclose(informed[is_common], logit(events[is_common] / cases[is_common]), atol=0.1)
+
+
+@pytest.mark.parametrize("names", [[], ["words"]])
+def test_new_codes_together_get_the_events_that_they_have(names):
+    random = np.random.default_rng(0)
+    kinds = np.arange(6000) % 2
+    risks = expit(-3.5 + 2 * kinds + random.normal(0, 1.2, 6000))
+    cases = np.where(np.arange(6000) < 2000, 200, 0)
+    texts = code_texts([*map(str, range(6000))], np.where(kinds, "open", "closed"))
+    events = random.binomial(cases, risks)
+    logits = text_risks([texts[name] for name in names], cases * 1.0, events * 1.0).logits
+    # Chance moves this ratio by about 0.03. The median code's risk would give 0.55 and 0.75.
+    assert expit(logits[2000:]).mean() / risks[2000:].mean() == pytest.approx(1, abs=0.08)
+
+
+@pytest.mark.parametrize("sd", [0, 1, 4])
+def test_mean_logits_match_adaptive_integration(sd):
+    logits = np.array([-9.0, -4, -1, 0, 3])
+    expected = logit(quad_vec(lambda z: expit(logits + sd * z) * norm.pdf(z), -10, 10)[0])
+    assert_allclose(mean_logits(logits, sd), expected, atol=0.01)
 
 
 def test_descriptions_that_say_nothing_seldom_win(registry):
