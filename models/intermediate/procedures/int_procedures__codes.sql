@@ -41,7 +41,12 @@ codes as (
 ),
 
 code_system as (
-    select weighted_avg(has_five_digits::int, case_count) > 0.5 as is_cpt from codes
+    select
+        coalesce(
+            sum(has_five_digits::int * case_count) / nullif(sum(case_count), 0),
+            avg(has_five_digits::int)
+        ) > 0.5 as is_cpt
+    from codes
 ),
 
 numbered as (

@@ -8,8 +8,12 @@ def model(dbt, session):
     further_values = dbt.ref("int_procedures__further_values")
     outcomes = dbt.ref("stg_outcomes")
     predictors = dbt.ref("stg_predictors")
-    if not cases.limit(1).fetchall():
+    if not codes.limit(1).fetchall():
         return SCHEMA.empty_table()
+    if not cases.limit(1).fetchall():
+        from carebench.fits.procedures.vocabulary import words_alone
+
+        return words_alone(codes)
 
     from carebench.fits.procedures.codes import read_codes
     from carebench.fits.procedures.patients import read_blocks

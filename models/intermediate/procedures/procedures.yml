@@ -9,5 +9,5 @@ models:
     description: One row for each case with a value of a predictor that no surgical risk model uses.
   - name: int_procedures__fits
     description: >
-      One row, or none without cases. Each column is a table of results, as a list, which the
+      One row, or none without codes. Each column is a table of results, as a list, which the
       `complexity_fit` macro reads. `carebench.fits.procedures.schemas` declares them.

@@ -3,7 +3,7 @@ with fitted as (
 ),
 
 codes as (
-    select * from {{ ref('int_procedures__codes') }}
+    select * from {{ ref('procedure_descriptions') }}
 ),
 
 stg_settings as (
@@ -25,6 +25,7 @@ select
     scores.method,
     scores.procedure_code,
     codes.procedure_description,
+    codes.status as description_status,
     if(scores.observed_count < stg_settings.min_cell_size, null, scores.score) as score,
     if(scores.observed_count < stg_settings.min_cell_size, 'small_cell', 'ok') as status
 from scores

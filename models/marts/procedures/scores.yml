@@ -12,6 +12,9 @@ models:
           `code_and_words` or `code_and_pieces`.
       - {name: procedure_code, data_type: varchar, description: "The code, as written in the input."}
       - {name: procedure_description, data_type: varchar, description: The description that was used.}
+      - name: description_status
+        data_type: varchar
+        description: "`ok`; or `no_description` or `no_known_word`, where the `text_svm` score says nothing."
       - name: score
         data_type: double
         description: >

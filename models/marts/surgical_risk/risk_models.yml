@@ -140,7 +140,8 @@ models:
       - name: linear_risk
         data_type: double
         description: >
-          The code's shrunken logit of the outcome, which is the term `linear_risk`.
+          The code's shrunken logit of the outcome, which is the term `linear_risk`. With no case,
+          the logit of the mean risk of codes like it.
       - name: basis
         data_type: varchar
         description: >

@@ -5,7 +5,7 @@ the cases however many columns there are.
 """
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, starmap
 from typing import Self
 
 import numpy as np
@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
 from carebench.stats.design_matrix import Floats, Indices, Mask
+
+# Rows at a time, so that a scaled copy stays in the cache.
+_CHUNK = 2048
 
 
 @dataclass(frozen=True)
@@ -25,13 +28,8 @@ class BlockDesign:
     @classmethod
     def of(cls, *blocks: tuple[Floats, Indices]) -> Self:
         """An intercept, then `table[index]` of each block. The longest table is best put first."""
-        tables, indices = [], []
-        for table, index in blocks:
-            is_used = np.bincount(index, minlength=len(table)) > 0
-            tables.append(table[is_used])
-            indices.append((np.cumsum(is_used) - 1)[index])
-        tables[0] = np.column_stack([np.ones(len(tables[0])), tables[0]])
-        return cls(tuple(tables), tuple(indices))
+        (first, *others), indices = zip(*starmap(_used, blocks), strict=True)
+        return cls((np.column_stack([np.ones(len(first)), first]), *others), indices)
 
     @property
     def width(self) -> int:
@@ -41,6 +39,11 @@ class BlockDesign:
         """The same rows with some of the columns."""
         parts = zip(self.tables, self._split(is_kept), strict=True)
         return type(self)(tuple(table.compress(own, axis=1) for table, own in parts), self.indices)
+
+    def take(self, rows: Indices) -> Self:
+        """The same columns with some of the rows."""
+        blocks = map(_used, self.tables, (index[rows] for index in self.indices), strict=True)
+        return type(self)(*zip(*blocks, strict=True))
 
     def dot(self, coefficients: Floats) -> Floats:
         """X b"""
@@ -64,8 +67,11 @@ class BlockDesign:
         """X' diag(w) X"""
         parts = {}
         for i, (table, index) in enumerate(zip(self.tables, self.indices, strict=True)):
-            scaled = table * np.sqrt(np.bincount(index, weights))[:, None]
-            parts[i, i] = scaled.T @ scaled
+            roots = np.sqrt(np.bincount(index, weights))[:, None]
+            parts[i, i] = np.zeros((table.shape[1], table.shape[1]))
+            for start in range(0, len(table), _CHUNK):
+                scaled = table[start : start + _CHUNK] * roots[start : start + _CHUNK]
+                parts[i, i] += scaled.T @ scaled
         blocks = range(len(self.tables))
         for i, j in combinations(blocks, 2):
             table = self.tables[i]
@@ -82,3 +88,9 @@ class BlockDesign:
         return np.split(
             values, np.cumsum([table.shape[1] for table in self.tables[:-1]], dtype=int)
         )
+
+
+def _used(table: Floats, index: Indices) -> tuple[Floats, Indices]:
+    """The same block without the rows that no case looks up."""
+    is_used = np.bincount(index, minlength=len(table)) > 0
+    return table[is_used], (np.cumsum(is_used) - 1)[index]

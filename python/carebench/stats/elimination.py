@@ -15,9 +15,11 @@ from carebench.stats.design_matrix import Floats, Mask
 from carebench.stats.laplace import LogisticFit, fit_logistic
 
 SIGNIFICANCE = 0.05
-# Above this p the choice is clear without a refit, so the last fit is updated instead
-# (Lawless and Singhal, Biometrics 1978;34:318).
-_CLEARLY_OUT = 0.2
+# Above a p of SIGNIFICANCE + this / sqrt(events), the choice is clear without a refit, so the last
+# fit is updated instead (Lawless and Singhal, Biometrics 1978;34:318). Its error shrinks that way.
+_MARGIN = 1.0
+# A large model starts from a fit on the rarer outcome and one in this many of the other cases.
+_THINNING, _LARGE = 16, 50_000
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ class Elimination:
         self.owners = np.array(["", *owners])
 
     def full(self) -> Selection:
-        fit = fit_logistic(self.design, self.events, prior_sd=self.prior_sd)
+        start = self._rough_fit() if len(self.events) >= _LARGE else None
+        fit = fit_logistic(self.design, self.events, prior_sd=self.prior_sd, start=start)
         return Selection(np.ones(self.design.width, dtype=bool), fit)
 
     def tests(self, model: Selection) -> list[WaldTest]:
@@ -76,15 +79,24 @@ class Elimination:
     def reduce(self, model: Selection) -> Selection:
         """Drop predictors until all that remain are significant."""
         is_fitted = True
+        rarer_count = min(self.events.sum(), len(self.events) - self.events.sum())
+        clearly_out = SIGNIFICANCE + _MARGIN / rarer_count**0.5
         while True:
             worst = max(self.tests(model), key=lambda test: test.p_value, default=None)
-            if worst and worst.p_value > (SIGNIFICANCE if is_fitted else _CLEARLY_OUT):
+            if worst and worst.p_value > (SIGNIFICANCE if is_fitted else clearly_out):
                 model = replace(self._drop(model, worst.predictor), dropped=(*model.dropped, worst))
                 is_fitted = False
             elif is_fitted:
                 return model
             else:
                 model, is_fitted = self._refit(model), True
+
+    def _rough_fit(self) -> LogisticFit:
+        rare, common = sorted((np.flatnonzero(self.events == own) for own in (0, 1)), key=len)
+        rows = np.append(rare, common[::_THINNING])
+        trials = np.where(np.arange(len(rows)) < len(rare), 1.0, _THINNING)
+        events = self.events[rows] * trials
+        return fit_logistic(self.design.take(rows), events, trials=trials, prior_sd=self.prior_sd)
 
     def _drop(self, model: Selection, predictor: str) -> Selection:
         """The normal approximation to the fit, given that the predictor's slopes are 0."""

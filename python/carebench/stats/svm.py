@@ -25,6 +25,8 @@ from carebench.stats.tally import Tally, as_points
 _COSTS = (0.0001, 0.001, 0.01, 0.1, 1.0)
 _WIDTHS = (3.0, 10.0, 30.0, 100.0, 300.0, 1000.0, 3000.0)
 _TEXT_COST, _RADIAL_COST, _RADIAL_WIDTH = 1.0, 0.01, 100.0
+# Past this C times cases, a radial fit takes three times as long, for about 0.001 of AUC.
+_MAX_RADIAL_LOAD = 30_000
 # At the looser tolerance, which is for folds, their AUCs are still within about 0.0002.
 _TOLERANCE, _FOLD_TOLERANCE = 1e-6, 1e-2
 # A smaller gain in cross-validated AUC is no reason to move.
@@ -96,7 +98,9 @@ def cpt_svm(numbers: Floats, tally: Tally) -> TunedSvm:
     features = cache(partial(radial_features, numbers))
     validate = cache(lambda width, cost: _validate(features(width), tally, cost))
     width = _climb(_WIDTHS, _RADIAL_WIDTH, lambda width: validate(width, _RADIAL_COST)[1])
-    cost = _climb(_COSTS, _RADIAL_COST, lambda cost: validate(width, cost)[1])
+    most = max(_RADIAL_COST, _MAX_RADIAL_LOAD / tally.cases.sum())
+    costs = [cost for cost in _COSTS if cost <= most]
+    cost = _climb(costs, _RADIAL_COST, lambda cost: validate(width, cost)[1])
     svm = _refit(features(width), tally, cost, *validate(width, cost))
     scores, held_out = (np.where(is_number, own, np.nan) for own in (svm.scores, svm.held_out))
     return replace(svm, width=width, scores=scores, held_out=held_out)

@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.metrics import roc_auc_score
 
+import carebench
 from carebench.demo.surgical_registry import OUTCOMES, simulate_registry
 from carebench.fits.procedures.codes import read_codes
 from carebench.fits.procedures.patients import read_blocks
@@ -23,6 +24,7 @@ NEVER_PERFORMED = {
     "90003": "Удаление почки",
     "49450": "open open repeat",
 }
+LISTED = ["procedure_code", "procedure_description"]
 RANGES = "first_code,last_code,range_id\n44140,44210,colon\n70000,70009,tiny\n"
 
 
@@ -56,7 +58,7 @@ def data(registry, cases, tmp_path_factory):
     data = write_files(tmp_path_factory.mktemp("data"), {"code_ranges.csv": RANGES})
     cases.to_csv(data / "surgical_cases.csv", index=False)
     added = [*NEVER_PERFORMED.items(), ("90002", "total something else")]
-    added = pd.DataFrame(added, columns=["procedure_code", "procedure_description"])
+    added = pd.DataFrame(added, columns=LISTED)
     pd.concat([registry.procedures.to_pandas(), added]).to_csv(data / "procedures.csv", index=False)
     return data
 
@@ -103,6 +105,10 @@ def test_missing_unknown_and_doubled_descriptions_are_labelled_and_counted(built
         ("90002", "percutaneous limited mammopexy", 2, "ok"),
         ("90003", "Удаление почки", 1, "no_known_word"),
     ]
+    assert built.rows(
+        "select distinct procedure_code, description_status, score from procedure_complexities "
+        "where method = 'text_svm' and description_status <> 'ok' order by all"
+    ) == [("0042T", "no_description", 0), ("90003", "no_known_word", 0)]
     assert "1 with no description, 1 with no known word, 2 with several" in built.output
 
 
@@ -120,10 +126,14 @@ def test_a_code_with_no_case_gets_a_risk_from_its_words(built):
     ) == [("morbidity", "pieces"), ("uti", None)]
 
 
-def test_words_can_be_kept_out_of_the_risk_model(data, tmp_path):
-    plain = build(tmp_path / "out", data, "--select", "+procedure_risks", risk_from_words=False)
-    bases = plain.rows("select distinct basis from procedure_risks order by all", work=True)
-    assert bases == [("average",), ("cases",), ("few_cases",)]
+def test_words_can_be_kept_out_of_the_risk_model(registry, cases):
+    plain = carebench.risk_model(
+        cases[["case_id", "procedure_code", "morbidity"]],
+        procedures=registry.procedures.to_pandas(),
+        risk_from_words=False,
+    )
+    assert {*plain.procedure_risks["basis"]} <= {"average", "cases", "few_cases"}
+    assert "few_cases" in {*plain.procedure_risks["basis"]}
 
 
 def test_ranges_are_training_rates_and_the_narrowest_wins(built, scores, known):
@@ -220,6 +230,15 @@ def test_the_word_in_most_codes_and_its_spread(built):
     ends = codes["procedure_code"].min(), codes["procedure_code"].max()
     assert span == ["with", len(codes), *ends, codes["range_id"].nunique()]
     assert len({*examples.split(" | ")} & {*codes["procedure_description"]}) == 3
+
+
+def test_codes_with_no_case_at_all_still_have_their_words():
+    listed = pd.DataFrame(NEVER_PERFORMED.items(), columns=LISTED)
+    no_case = pd.DataFrame(columns=["case_id", "procedure_code"])
+    marts = carebench.procedure_complexity(no_case, procedures=listed)
+    assert marts.word_spans.iloc[0].tolist()[:6] == ["open", 1, 2, "49450", "90001", 1]
+    assert {*marts.procedure_descriptions["status"]} == {"no_known_word"}
+    assert marts.procedure_complexities.empty
 
 
 def test_validation_outcomes_change_no_score_or_model(built):

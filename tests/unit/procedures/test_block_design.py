@@ -14,6 +14,7 @@ def test_products_equal_those_of_the_whole_matrix(kept):
     design = BlockDesign.of(*blocks).select(np.isin(np.arange(7), kept))
     slopes, weights, groups = random.normal(size=len(kept)), random.random(60), np.arange(60) % 3
     assert_allclose(design.dot(slopes), matrix @ slopes)
+    assert_allclose(design.take(np.array([7, 2])).dot(slopes), matrix[[7, 2]] @ slopes)
     assert_allclose(design.sums(weights), weights @ matrix)
     assert_allclose(design.gram(weights), matrix.T * weights @ matrix)
     assert_allclose(design.group_sums(weights, groups, 3), np.eye(3)[groups].T * weights @ matrix)

@@ -44,13 +44,13 @@ def test_the_wald_test_of_a_whole_predictor_matches_r():
     assert slope.p_value == pytest.approx(0.00123635, rel=1e-3)
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_it_keeps_what_refitting_at_every_step_keeps(seed):
+@pytest.mark.parametrize(("seed", "size"), [*enumerate([2000] * 8), (8, 400), (9, 50_000)])
+def test_it_keeps_what_refitting_at_every_step_keeps(seed, size):
     random = np.random.default_rng(seed)
-    columns = random.normal(size=(2000, 14)) + random.normal(size=(2000, 1)) / 2
+    columns = random.normal(size=(size, 14)) + random.normal(size=(size, 1)) / 2
     owners = np.array(list("aabcddefgghijk"))
     logits = columns[:, :6] @ [0.6, 0, 0.3, 0.15, 0.1, 0.1] - 2
-    events = (random.random(2000) < expit(logits)).astype(float)
+    events = (random.random(size) < expit(logits)).astype(float)
     elimination = eliminate(columns, events, owners)
     model = elimination.reduce(elimination.full())
     kept = {test.predictor: test.p_value for test in elimination.tests(model)}

@@ -83,11 +83,17 @@ def test_words_beat_the_grand_mean_on_procedures_held_out_whole(cases, texts, ou
     risks, events = pd.concat(parts).sort_index(), cases[outcome]
     losses = risks.apply(lambda own: log_loss(events, own))
     areas = risks.apply(lambda own: roc_auc_score(events, own))
+    is_rare = cases.groupby("code")["code"].transform("size") < 25
     figures = pd.DataFrame({"log loss": losses, "auc": areas, "mean risk": risks.mean()})
-    print(f"\n{outcome}\n{figures.round(4)}")
+    figures["if rare"] = risks[is_rare].mean()
+    print(f"\n{outcome}: {events.mean():.4f}, or {events[is_rare].mean():.4f} if rare")
+    print(figures.round(4))
     if outcome == "icu_admission":
         assert losses[["words", "chosen"]].max() < 0.95 * losses[["code", "rate"]].min()
         assert areas[["words", "chosen"]].min() > 0.7 > areas[["code", "rate"]].max()
+        # Rare procedures get the events that they have, within two standard errors.
+        excess = (events - risks["chosen"])[is_rare].groupby(cases["code"]).sum()
+        assert abs(excess.sum()) < 2 * np.linalg.norm(excess)
     else:
         # So few deaths teach the words little. Choosing must then do next to no harm.
         assert losses["chosen"] < 1.02 * losses["code"]

@@ -35,8 +35,15 @@ class Predictions:
     counts: Floats
 
     def among(self, is_kept: Mask) -> Self:
-        if is_kept.all():
-            return self
+        """Some of the scored rows. For all of them it is `scored`, which is sorted only once."""
+        return self.scored if np.array_equal(is_kept, self.is_scored) else self._take(is_kept)
+
+    @cached_property
+    def scored(self) -> Self:
+        # A new object even if all are scored, since a cycle would keep the arrays in memory.
+        return self._take(slice(None) if self.is_scored.all() else self.is_scored)
+
+    def _take(self, is_kept: Mask | slice) -> Self:
         risks = None if self.risks is None else self.risks[is_kept]
         return type(self)(self.scores[is_kept], risks, self.is_event[is_kept], self.counts[is_kept])
 
@@ -77,7 +84,7 @@ def samples(cases: Cases) -> Iterator[tuple[Row, Indices]]:
 
 def performance(methods: dict[str, Predictions]) -> Iterator[Row]:
     for method, predictions in methods.items():
-        scored = predictions.among(predictions.is_scored)
+        scored = predictions.scored
         row = {"method": method} | scored.sample
         if row["status"] == "ok":
             row |= _interval("auc", scored.auc, 0, 1) | {"r2": scored.r2}

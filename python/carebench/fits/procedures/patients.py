@@ -1,6 +1,5 @@
 """The patient's side of the elimination models: risk factors, and laboratory values apart."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +13,7 @@ from carebench.stats.design_matrix import Floats, Indices, Mask
 from carebench.stats.terms import Predictor
 
 COMPLEXITY = "complexity"
+_MAX_KEY = 2**62
 
 
 @dataclass(frozen=True)
@@ -30,19 +30,13 @@ def read_blocks(
 ) -> tuple[Block, Block]:
     """Risk factors and laboratory values, from `Cases` and `int_procedures__further_values`."""
     own = further.to_arrow_table()
-    width = cases.profile_values.shape[1]
+    further_values = np.empty((len(cases.profiles), 0))
     if len(own):
         case_ids = prepared.select("case_id").to_arrow_table()["case_id"]
         rows = pc.index_in(own["case_id"], case_ids.combine_chunks()).to_numpy()
-        further_values = as_matrix(own["predictor_values"])
-
-    def values_of(predictor: Predictor) -> Floats:
-        if predictor.position < width:
-            return np.ascontiguousarray(cases.profile_values[:, predictor.position])[cases.profiles]
-        values = np.full(len(cases.profiles), np.nan)
-        values[rows] = further_values[:, predictor.position - width]
-        return values
-
+        given = as_matrix(own["predictor_values"])
+        further_values = np.full((len(cases.profiles), given.shape[1]), np.nan, order="F")
+        further_values[rows] = given
     used = [
         row
         for row in predictors.order("position").to_arrow_table().to_pylist()
@@ -50,26 +44,38 @@ def read_blocks(
     ]
     factors = [read_predictor(row) for row in used if not row["is_laboratory"]]
     labs = [read_predictor(row) for row in used if row["is_laboratory"]]
-    return _block(cases, factors, values_of), _block(cases, labs, values_of)
+    return _block(cases, factors, further_values), _block(cases, labs, further_values)
 
 
-def _block(
-    cases: Cases, predictors: list[Predictor], values_of: Callable[[Predictor], Floats]
-) -> Block:
-    """Find the distinct combinations of these predictors alone, and learn from training cases."""
-    profiles = np.zeros(len(cases.profiles), dtype=np.intp)
-    for predictor in predictors:
-        levels, distinct = pd.factorize(values_of(predictor), use_na_sentinel=False)
-        profiles = pd.factorize(profiles * len(distinct) + levels)[0]
+def _block(cases: Cases, predictors: list[Predictor], further_values: Floats) -> Block:
+    """Find the distinct combinations of these predictors, and learn from training cases."""
+    width = cases.profile_values.shape[1]
+    shared = [own for own in predictors if own.position < width]
+    further = [own for own in predictors if own.position >= width]
+    profiles = cases.profiles if shared else np.zeros_like(cases.profiles)
+    for predictor in further:
+        column = further_values[:, predictor.position - width]
+        levels, distinct = pd.factorize(column, use_na_sentinel=False)
+        profiles = profiles * len(distinct) + levels
+        if profiles.max() > _MAX_KEY // len(profiles):
+            profiles = pd.factorize(profiles)[0]
+    profiles = pd.factorize(profiles)[0]
     examples = np.empty(profiles.max() + 1, dtype=np.intp)
     examples[profiles] = np.arange(len(profiles))
-    values = np.empty((len(examples), len(predictors)))
-    for position, predictor in enumerate(predictors):
-        values[:, position] = values_of(predictor)[examples]
+    values = np.hstack(
+        [
+            cases.profile_values[np.ix_(cases.profiles[examples], _positions(shared))],
+            further_values[np.ix_(examples, _positions(further) - width)],
+        ]
+    )
     patients = learn_patient_terms(
         replace(cases, profile_values=values, profiles=profiles),
-        [replace(predictor, position=i) for i, predictor in enumerate(predictors)],
+        [replace(predictor, position=i) for i, predictor in enumerate(shared + further)],
         ~cases.is_validation,
     )
     positions = [term.position for term in patients.terms]
     return Block(patients, profiles, ~np.isnan(values)[:, positions].all(axis=1)[profiles])
+
+
+def _positions(predictors: list[Predictor]) -> Indices:
+    return np.array([predictor.position for predictor in predictors], dtype=np.intp)

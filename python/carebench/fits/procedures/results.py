@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import compress
 
@@ -16,6 +16,7 @@ from carebench.fits.procedures.models import Model, fit_pair
 from carebench.fits.procedures.patients import Block
 from carebench.fits.procedures.schemas import SCHEMA, TABLES
 from carebench.fits.procedures.scores import Score, fit_scores
+from carebench.fits.procedures.vocabulary import code_words
 from carebench.fits.surgical.cases import Cases
 from carebench.fits.surgical.risk_model import events_status
 from carebench.fits.surgical.validation import Row
@@ -30,14 +31,16 @@ logger = logging.getLogger(__name__)
 def fit_complexity(cases: Cases, codes: Codes, factors: Block, labs: Block) -> pa.Table:
     """One row, with each table of `schemas.TABLES` as a list."""
     study = _Study(cases, codes, factors, labs, list(evaluation.samples(cases)))
-    code_words = list(_code_words(cases))
-    study.add("code_words", {}, code_words)
+    is_trained = np.bincount(cases.codes[~cases.is_validation], minlength=len(codes.rvus)) > 0
+    counts = cases.texts["words"].counts if cases.texts else None
+    described = code_words(cases.procedure_codes, counts, is_trained)
+    study.add("code_words", {}, described)
     logger.info(
         "Procedure complexity: %s codes, %s with no description, %s with no known word, "
         "%s with several descriptions.",
-        f"{len(code_words):,}",
-        f"{sum(not row['words'] for row in code_words):,}",
-        f"{sum(bool(row['words']) and not row['known_word_count'] for row in code_words):,}",
+        f"{len(described):,}",
+        f"{sum(not row['words'] for row in described):,}",
+        f"{sum(bool(row['words']) and not row['known_word_count'] for row in described):,}",
         f"{np.count_nonzero(codes.description_counts > 1):,}",
     )
     if not cases.texts:
@@ -161,21 +164,3 @@ class _Study:
         self._add_fit(key, method, engine, status, {})
         rows = ({"split": split, "status": status} for split in ("train", "validation"))
         self.add("performance", key | {"method": method}, rows)
-
-
-def _code_words(cases: Cases) -> Iterator[Row]:
-    """Each code's distinct words, and how many of them a training case has."""
-    if not cases.texts:
-        for code in cases.procedure_codes:
-            yield {"procedure_code": code, "words": [], "known_word_count": 0}
-        return
-    counts = cases.texts["words"].counts
-    matrix = counts.matrix
-    is_known = (
-        np.bincount(cases.codes[~cases.is_validation], minlength=matrix.shape[0]) @ matrix > 0
-    )
-    for code, own in zip(
-        cases.procedure_codes, np.split(matrix.indices, matrix.indptr[1:-1]), strict=True
-    ):
-        words = [counts.tokens[position] for position in own]
-        yield {"procedure_code": code, "words": words, "known_word_count": int(is_known[own].sum())}
