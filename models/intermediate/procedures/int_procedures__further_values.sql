@@ -4,7 +4,7 @@ with cases as (
     select
         case_id,
         {{ predictor_values('not is_in_risk_model') }} as predictor_values
-    from {{ ref('stg_surgical_cases') }} as stg_surgical_cases
+    from {{ ref('stg_surgical_cases') }} as stg_surgical_cases  -- noqa: AL05
 )
 
 select
