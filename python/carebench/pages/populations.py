@@ -4,9 +4,15 @@ from carebench.pages.marts import Marts
 
 METHODS = ("raw", "raw_10", "abc", "comp", "pm", "hist")
 
+
+def top_percentile(mart: str) -> str:
+    """The percentile that verdicts quote: 90, or else the mart's highest."""
+    return f"(select arg_max(percentile, (percentile = 90, percentile)) from {mart})"
+
+
 # The page shows no provider with a small denominator, and gives no figure for a group that has
 # one among too few others.
-POPULATIONS = """
+POPULATIONS = f"""
     with sizes as (
         select
             population_id,
@@ -31,8 +37,7 @@ POPULATIONS = """
             when is_withheld and peer_group = 'all' then null
             when small_total between 1 and min_cell_size() - 1 then smallest_id
         end as companion_id,
-        (select arg_max(percentile, (percentile = 90, percentile)) from provider_benchmarks)
-            as top_percentile
+        {top_percentile("provider_benchmarks")} as top_percentile
     from populations join measures using (measure_id) join sizes using (population_id)
 """
 

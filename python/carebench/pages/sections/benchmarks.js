@@ -6,6 +6,7 @@ const METHODS = {
   pm: ["PM", "The percentile of the posterior means"],
   hist: ["Histogram", "The percentile of the estimated true rates"],
 };
+const TRENDS = { better: "clearly better", worse: "clearly worse", unclear: "not clearly different" };
 const ESTIMATORS = { raw: "Reported rates", pm: "Posterior means", hist: "Histogram estimates" };
 
 function periodName({ period_start: start, period_end: end }) {
@@ -26,17 +27,26 @@ function trendMark(trend) {
   return h("span", { className: trend > 0 ? "better" : "worse" }, trend > 0 ? "Better" : "Worse");
 }
 
+/** A verdict, and under it the chance that the true result earns it. */
+function topColumn(percentile, verdict, probability) {
+  const chance = (value) => (value < 0.01 ? "under 1%" : value > 0.99 ? "over 99%" : `${whole(100 * value)}%`);
+  return numeric(`Among the ${bestShare(percentile)}`, (row) => [
+    row[verdict] == null ? NONE : row[verdict] ? h("span", { className: "better" }, "✓ Yes") : "No",
+    row[verdict] != null && row[probability] != null && aside(`${chance(row[probability])} chance`),
+  ]);
+}
+
 /** The columns that describe a provider's result, here and on its own page. */
 function resultColumns(rows, populationOf) {
   return [
     numeric("Patients", (row) => whole(row.denominator)),
-    numeric("Reported rate", (row) => percent(row.raw_rate)),
+    numeric("Reported rate", (row) => [percent(row.raw_rate), row.outlier === -1 && h("span", { className: "note worse" }, "Far worse")]),
     numeric("Estimated true rate", (row) => [
       percent(row.posterior_mean),
       row.posterior_mean != null && aside(span(percent, row.posterior_lower, row.posterior_upper)),
     ]),
     numeric("Expected rank", (row) => (row.expected_rank == null ? NONE : [whole(row.expected_rank), aside(`of ${whole(populationOf(row).provider_count)}`)])),
-    numeric(`Among the ${bestShare(populationOf().top_percentile)}`, (row) => (row.is_top == null ? NONE : row.is_top ? h("span", { className: "better" }, "✓ Yes") : "No")),
+    topColumn(populationOf().top_percentile, "is_top", "top_probability"),
     numeric("Benchmarks met as reported", (row) => (row.met_count == null ? NONE : `${row.met_count} of ${populationOf(row).benchmark_count}`)),
     rows.some((row) => row.trend != null) && numeric("Since the period before", (row) => trendMark(row.trend)),
   ];
@@ -94,7 +104,7 @@ views.set("benchmarks", async (choices) => {
   ];
 });
 
-function benchmarkVerdict(population, { benchmark, percentile, status }) {
+function benchmarkVerdict(population, { benchmark, percentile, status, previous_benchmark, trend }) {
   const direction = `${sentence(population.direction)} is better. `;
   if (benchmark == null) return lead(direction, `No model-based benchmark can be set: ${spaced(status)}.`);
   return lead(
@@ -102,6 +112,7 @@ function benchmarkVerdict(population, { benchmark, percentile, status }) {
     `Once chance is allowed for, the ${bestShare(percentile)} of ${counted(population.provider_count, "provider")} reach `,
     h("strong", {}, `${percent(benchmark)} ${orBetter(population)}`),
     ".",
+    trend && ` In the period before it was ${percent(previous_benchmark)}, so the benchmark is ${TRENDS[trend]}.`,
   );
 }
 

@@ -24,12 +24,19 @@ BENCHMARKS = f"""
             max(met) filter (estimator = 'pm') as pm_count,
             max(met) filter (estimator = 'hist') as hist_count
         from tallies unpivot (met for method in ({", ".join(METHODS)})) group by all
+    ),
+    changes as (
+        select population_id, percentile, method, previous_benchmark, trend from benchmark_changes
+        where previous_population_id in (
+            select population_id from page_populations where not is_withheld
+        )
     )
     select
         measure, population, percentile, method, benchmark, benchmark_lower, benchmark_upper,
-        provider_benchmarks.status, raw_count, pm_count, hist_count
+        provider_benchmarks.status, raw_count, pm_count, hist_count, previous_benchmark, trend
     from provider_benchmarks join page_populations using (population_id)
     left join reached using (population_id, percentile, method)
+    left join changes using (population_id, percentile, method)
     where not is_withheld
 """
 
@@ -79,7 +86,8 @@ ESTIMATES = f"""
         select
             population_id, provider_id, posterior_mean, posterior_lower, posterior_upper,
             round(expected_rank)::int as expected_rank, met_count, is_top,
-            case outlier_998 when 'high' then 1 when 'low' then -1 else 0 end as outlier
+            case outlier_998 when 'high' then 1 when 'low' then -1 else 0 end
+                * if(funnel_limits.direction = 'higher', 1, -1) as outlier
         from {shown("provider_estimates")}
         left join verdicts using (population_id, provider_id)
         left join funnel_limits using (population_id, provider_id)

@@ -60,7 +60,7 @@ function funnelFigure(rows, limits, sign, marked) {
   const size = rows.length > 500 ? 4 : 6;
   const curve = (column, style) => limits.length > 0 && guide(limits.map(x), pluck(limits, column), style);
   const outliers = (side, name, color) => {
-    const marker = { color, size: size + 3, symbol: side > 0 ? "triangle-up" : "triangle-down" };
+    const marker = { color, size: size + 3, symbol: side * sign > 0 ? "triangle-up" : "triangle-down" };
     return providerPoints(rows.filter((row) => row.outlier === side), x, y, { name, marker });
   };
   const explanation = "Each provider's reported rate against its size. The limits allow for chance, and for the usual spread between providers. Marked providers are beyond the outer ones.";
@@ -72,8 +72,8 @@ function funnelFigure(rows, limits, sign, marked) {
       curve("limit_95_upper", { dash: "dot" }),
       curve("limit_998_lower", { name: "99.8%", dash: "dash" }),
       curve("limit_998_upper", { dash: "dash" }),
-      outliers(sign, "Better", BLUE),
-      outliers(-sign, "Worse", RED),
+      outliers(1, "Far better", BLUE),
+      outliers(-1, "Far worse", RED),
       markedPoint(rows, marked, x, y),
     ],
     xaxis: { ...logAxis(rows.map(x), whole), title: "Patients" },

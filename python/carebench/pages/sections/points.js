@@ -5,15 +5,18 @@ const STANDARDS = {
 };
 const POINTS_NOTE = "A provider earns the larger of its points for achievement (0 to 10) and for improvement (0 to 9).";
 
-const asGiven = (value) => (value == null ? NONE : String(Number(value.toPrecision(6))));
 const standardsName = (scheme) => (scheme.is_supplied ? "Supplied" : "The six methods");
 
-function pointColumns(isSupplied) {
+/** Supplied results have no known unit, so all get as many decimals as the longest has, up to six. */
+function pointColumns(rows, isSupplied) {
   if (!isSupplied) return Object.entries(METHODS).map(([method, [name]]) => numeric(name, (row) => whole(row[method])));
+  const names = ["performance", "baseline", "threshold", "benchmark"];
+  const values = rows.flatMap((row) => names.map((name) => row[name] ?? 0));
+  const places = [0, 1, 2, 3, 4, 5].find((some) => values.every((value) => Number(value.toFixed(some)) === value)) ?? 6;
   return [
     numeric("Points", (row) => h("strong", {}, whole(row.measure_points))),
     ...["achievement", "improvement"].map((kind) => numeric(`For ${kind}`, (row) => whole(row[`${kind}_points`]))),
-    ...["performance", "baseline", "threshold", "benchmark"].map((name) => numeric(sentence(name), (row) => asGiven(row[name]))),
+    ...names.map((name) => numeric(sentence(name), (row) => decimal(row[name], places))),
   ];
 }
 
@@ -35,7 +38,7 @@ views.set("points", async (choices) => {
     card(
       "Providers",
       "Most points first. A provider with a small cell in this period or the one before is left out.",
-      table([["Provider", (row) => providerLink(providers[row.provider])], ...pointColumns(is_supplied)], sorted(rows, (row) => -earned(row)), 10),
+      table([["Provider", (row) => providerLink(providers[row.provider])], ...pointColumns(rows, is_supplied)], sorted(rows, (row) => -earned(row)), 10),
     ),
   ];
 });
@@ -67,6 +70,6 @@ async function providerPointCards(where) {
     const choices = { standards: standardsName(own), measure: own.measure_id, period: periodName(own) };
     return [link(own.measure_name, "points", choices), aside(periodName(own))];
   };
-  const listing = (title, rows) => rows.length > 0 && card(title, POINTS_NOTE, table([["Measure", measure], ...pointColumns(rows === supplied)], rows, 15));
+  const listing = (title, rows) => rows.length > 0 && card(title, POINTS_NOTE, table([["Measure", measure], ...pointColumns(rows, rows === supplied)], rows, 15));
   return nodes([listing("Payment points under the supplied standards", supplied), listing("Payment points under each benchmark method", computed)]);
 }

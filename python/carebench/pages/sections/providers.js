@@ -44,19 +44,22 @@ views.set("providers", async ({ given }) => {
       ),
     payment,
     hospitals.length > 0 &&
-      card("Surgical outcomes", ODDS_RATIO_NOTE, table([["Outcome", outcome], ...HOSPITAL_COLUMNS], sorted(hospitals, (row) => (row.period === "all" ? -Infinity : -row.period) || 0), outcomes.size)),
+      card("Surgical outcomes", ODDS_RATIO_NOTE, table([["Outcome", outcome], ...hospitalColumns(hospitals)], sorted(hospitals, (row) => (row.period === "all" ? -Infinity : -row.period) || 0), outcomes.size)),
   ];
 });
 
 function providerVerdict(estimates, populationOf, hospitals, outcomes) {
   const overall = estimates.filter((row) => populationOf(row).peer_group === "all");
-  const judged = [...Map.groupBy(overall, (row) => row.measure).values()].map(([latest]) => latest).filter((row) => row.is_top != null);
+  const latest = [...Map.groupBy(overall, (row) => row.measure).values()].map(([first]) => first);
+  const judged = latest.filter((row) => row.is_top != null);
+  const behind = latest.filter((row) => row.outlier === -1);
   const named = (outlier, word) => {
     const rows = hospitals.filter((row) => row.period === "all" && row.outlier === outlier);
     return rows.length > 0 && `Clearly ${word} than its case mix predicts on: ${rows.map((row) => outcomes.get(row.outcome_id).outcome_name).join(", ")}. `;
   };
   return lead(
-    judged.length > 0 && `In its latest results, it is among the ${bestShare(populationOf().top_percentile)} of all providers on ${judged.filter((row) => row.is_top).length} of ${counted(judged.length, "ranked measure")}. `,
+    judged.length > 0 && `In its latest results, it is among the ${bestShare(populationOf().top_percentile)} of all providers on ${judged.filter((row) => row.is_top).length || "none"} of ${counted(judged.length, "ranked measure")}. `,
+    behind.length > 0 && `It is far worse than its peers on ${counted(behind.length, "measure")}, marked below. `,
     named("high", "worse"),
     named("low", "better"),
   );

@@ -50,7 +50,6 @@ views.set("quality", async () => {
             ["Subject", (row) => sentence(row.subject)],
             ["Result", (row) => (row.status === "ok" ? "Fitted" : sentence(row.status))],
             numeric("Models", (row) => whole(row.fits)),
-            ["Engine", (row) => row.engine ?? NONE],
           ],
           fits,
         ),

@@ -23,7 +23,7 @@ TABLES = [
         from data_issues
         """,
     ),
-    Table("fits", "select subject, status, engine, count(*) as fits from model_fits group by all"),
+    Table("fits", "select subject, status, count(*) as fits from model_fits group by all"),
     Table(
         "adjustments", "select feed, action, reason, horizon_hours, row_count from ews_adjustments"
     ),
@@ -57,8 +57,9 @@ def _findings(marts: Marts) -> Iterator[str]:
     else:
         yield "No row was rejected."
     skipped = f" Not data for this job, and skipped: {total['skipped']:,}."
+    share = "all" if total["kept"] == total["read"] else f"{total['kept']:,} of the"
     yield (
-        f"The results rest on {total['kept']:,} of the {count(total['read'], 'row')} in "
+        f"The results rest on {share} {count(total['read'], 'row')} in "
         f"{count(total['files'], 'file')}.{skipped if total['skipped'] else ''}"
     )
     if total["blanked"]:

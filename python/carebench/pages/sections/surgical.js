@@ -4,7 +4,7 @@ const OUTLIERS = {
   low: { text: "Better", sign: "▼", className: "better", marker: { color: BLUE, symbol: "triangle-down", size: 10 } },
   high: { text: "Worse", sign: "▲", className: "worse", marker: { color: RED, symbol: "triangle-up", size: 10 } },
 };
-const HOSPITAL_COLUMNS = [
+const hospitalColumns = (rows) => [
   ["Result", ({ outlier, status }) => {
     const { text, sign = "", className = "" } = OUTLIERS[outlier] ?? { text: sentence(status) };
     return h("span", { className }, `${sign} ${text}`);
@@ -14,6 +14,8 @@ const HOSPITAL_COLUMNS = [
   numeric("Observed", (row) => whole(row.observed_count)),
   numeric("Expected", (row) => decimal(row.expected_count, 1)),
   numeric("Decile (1 is best)", (row) => whole(row.decile)),
+  rows.some((row) => row.meets_benchmark != null) &&
+    topColumn(rows.find((row) => row.percentile).percentile, "meets_benchmark", "meeting_probability"),
 ];
 
 const yearName = (period) => (period === "all" ? "All dates" : period);
@@ -43,6 +45,8 @@ views.set("surgical", async (choices) => {
 
 function hospitalResults(hospitals) {
   const ranked = sorted(hospitals.filter((row) => row.odds_ratio != null), (row) => row.odds_ratio).map((row, index) => ({ ...row, place: index + 1 }));
+  const { benchmark, percentile } = ranked[0] ?? {};
+  const level = (y, style) => guide([0.5, ranked.length + 0.5], [y, y], style);
   const hiddenCount = hospitals[0].hospital_count - hospitals.length;
   const tip = (row) => [row.provider_name, `Odds ratio ${decimal(row.odds_ratio)} (${span(decimal, row.odds_ratio_lower, row.odds_ratio_upper)})`];
   const traces = Object.entries(OUTLIERS).map(([outlier, { text, marker }]) => {
@@ -52,7 +56,12 @@ function hospitalResults(hospitals) {
   return [
     ranked.length > 0 &&
       figure("Hospitals against their case mix", ODDS_RATIO_NOTE, {
-        traces: [intervals(ranked, "odds_ratio_lower", "odds_ratio_upper"), guide([0.5, ranked.length + 0.5], [1, 1]), ...traces],
+        traces: [
+          intervals(ranked, "odds_ratio_lower", "odds_ratio_upper"),
+          level(1),
+          benchmark != null && level(benchmark, { name: `${sentence(bestShare(percentile))}: ${decimal(benchmark)} or less`, color: RED, dash: "dash" }),
+          ...traces,
+        ],
         xaxis: { title: "Hospitals, best first", showgrid: false, showticklabels: false, ticks: "" },
         yaxis: { ...logAxis(ranked.flatMap((row) => [row.odds_ratio_lower, row.odds_ratio_upper])), title: "Odds ratio" },
         link: providerAddress,
@@ -64,7 +73,7 @@ function hospitalResults(hospitals) {
         hospitals[0].period !== "all" && "Counts are given for all dates only. ",
         hiddenCount > 0 && `Left out to protect small cells: ${counted(hiddenCount, "hospital")}.`,
       ],
-      table([["Hospital", providerLink], ...HOSPITAL_COLUMNS], sorted(hospitals, (row) => -row.odds_ratio), 8),
+      table([["Hospital", providerLink], ...hospitalColumns(hospitals)], sorted(hospitals, (row) => -row.odds_ratio), 8),
     ),
   ];
 }

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from carebench.pages.marts import Marts
+from carebench.pages.populations import top_percentile
 from carebench.pages.privacy import WITHHELD_PARTS, without_remainder
 from carebench.pages.section import Section, count
 from carebench.pages.sections.providers import define_providers
@@ -21,16 +22,21 @@ MODELS = """
 
 # A year's counts are left out: with the totals for all dates, they give those of the other years.
 HOSPITALS = without_remainder(
-    """
+    f"""
     select
         outcome_id, period, provider, provider_id, provider_name,
         if(period = 'all', case_count, null) as case_count,
         if(period = 'all', observed_count, null) as observed_count,
         if(period = 'all', expected_count, null) as expected_count,
         odds_ratio, odds_ratio_lower, odds_ratio_upper, decile, outlier, status,
+        percentile, benchmark, meets_benchmark, meeting_probability,
         count(*) over (partition by outcome_id, period) as hospital_count,
         odds_ratio is null and case_count is null as is_withheld
     from hospital_outcomes join page_providers using (provider_id)
+    left join (
+        from hospital_exceedances
+        where method = 'hist' and percentile = {top_percentile("hospital_exceedances")}
+    ) using (outcome_id, period, provider_id)
     """,
     within="outcome_id, period",
     hidden=WITHHELD_PARTS,

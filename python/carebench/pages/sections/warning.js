@@ -73,9 +73,9 @@ views.set("warning", async (choices) => {
     ),
     card(
       "Every cutoff",
-      MIN_CELL_SIZE > 1 && `A cutoff that fewer than ${MIN_CELL_SIZE} stays reach is left out.`,
+      ["Highest first. ", MIN_CELL_SIZE > 1 && `A cutoff that fewer than ${MIN_CELL_SIZE} stays reach is left out.`],
       ownChoices.element,
-      table([["Score and cutoff", cutoffName], ...ALERT_COLUMNS], alerts.filter((row) => row.score_id === listed), 12),
+      table([["Score and cutoff", cutoffName], ...ALERT_COLUMNS], alerts.filter((row) => row.score_id === listed).reverse(), 12),
     ),
     scoreTable(scores),
   ];
