@@ -22,11 +22,14 @@ function card(title, explanation, ...content) {
 /** A column is `[heading, cell of a row]`, or a `numeric` one. A long table unfolds on request. */
 function table(columns, rows, limit = Infinity) {
   columns = columns.filter(Boolean);
-  const line = (tag, content) =>
-    h("tr", {}, columns.map((column) => h(tag, { className: column[2] ?? "" }, content(column))));
-  const lines = (some) => some.map((row) => line("td", ([, cell]) => cell(row)));
+  const cell = (tag, [heading, , className = ""], content) => {
+    const element = h(tag, { className }, content);
+    element.dataset.heading = heading;
+    return element;
+  };
+  const lines = (some) => some.map((row) => h("tr", {}, columns.map((column) => cell("td", column, column[1](row)))));
   const body = h("tbody", {}, lines(rows.slice(0, limit)));
-  const head = h("thead", {}, line("th", ([heading]) => heading));
+  const head = h("thead", {}, h("tr", {}, columns.map((column) => cell("th", column, column[0]))));
   const more = h(
     "p",
     { className: "more" },
@@ -36,7 +39,7 @@ function table(columns, rows, limit = Infinity) {
     }),
     h("span", { className: "note print-only" }, `The first ${limit} of ${whole(rows.length)}.`),
   );
-  const scroller = h("div", { className: "table" }, h("table", {}, head, body));
+  const scroller = h("div", { className: "table" }, h("table", { className: columns.length > 4 ? "wide" : "" }, head, body));
   return h("div", {}, scroller, rows.length > limit && more);
 }
 

@@ -14,7 +14,7 @@ function performanceCard(models) {
     table(
       [
         ["Outcome", (row) => [row.outcome_name, row.status !== "ok" && aside(`No model: ${spaced(row.status)}`)]],
-        numeric("c-statistic", fitted((row) => decimal(row.c_statistic, 3))),
+        numeric("c‑statistic", fitted((row) => decimal(row.c_statistic, 3))),
         numeric("Calibration slope", fitted((row) => decimal(row.calibration_slope))),
         numeric("Calibration intercept", fitted((row) => decimal(row.calibration_intercept))),
         numeric("Brier score", fitted((row) => decimal(row.brier_score, 4))),

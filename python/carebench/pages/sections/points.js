@@ -51,7 +51,7 @@ function pointsFigure(rows, methods) {
   const title = "How many providers earn each score";
   if (scored.length === 1) {
     const bars = { type: "bar", x, y: z[0], texttemplate: "%{y:,d}", textposition: "outside", cliponaxis: false, hoverinfo: "skip", marker: { color: "#7fb0d1" } };
-    return figure(title, "", { traces: [bars], xaxis, yaxis: { title: "Providers" }, height: 280 });
+    return figure(title, "", { traces: [bars], xaxis, yaxis: { title: "Providers", separatethousands: true }, height: 280 });
   }
   const colorscale = [[0, "white"], [1, "#5b9bc7"]];
   return figure(title, "The same results, scored under each way of setting the benchmark.", {

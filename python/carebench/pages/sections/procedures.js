@@ -37,10 +37,10 @@ function wordFigure(words) {
   const marker = { color: rows.map((row) => (row.weight > 0 ? RED : BLUE)) };
   return figure(
     "The words that move risk most",
-    "A procedure's score is the sum of its words' weights. They are associations, not causes. Words that rest on few patients are left out.",
+    "A procedure's score is the sum of its words' weights. One over 0 goes with more risk, but need not cause it. Words that rest on few patients are left out.",
     {
       traces: [{ ...points(rows, (row) => row.weight, (_, index) => index, tip, { marker }), type: "bar", orientation: "h" }],
-      xaxis: { title: "← less risk · Weight · more risk →", zeroline: true, zerolinecolor: INK },
+      xaxis: { title: "Weight", zeroline: true, zerolinecolor: INK },
       yaxis: { ...labelAxis(pluck(rows, "word")), showgrid: false },
       height: 500,
     },

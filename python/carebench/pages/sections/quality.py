@@ -23,7 +23,13 @@ TABLES = [
         from data_issues
         """,
     ),
-    Table("fits", "select subject, status, count(*) as fits from model_fits group by all"),
+    Table(
+        "fits",
+        """
+        select subject, status, count(*) as fits from model_fits
+        where status <> 'no_data' group by all
+        """,
+    ),
     Table(
         "adjustments", "select feed, action, reason, horizon_hours, row_count from ews_adjustments"
     ),

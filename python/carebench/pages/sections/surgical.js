@@ -9,11 +9,11 @@ const hospitalColumns = (rows) => [
     const { text, sign = "", className = "" } = OUTLIERS[outlier] ?? { text: sentence(status) };
     return h("span", { className }, `${sign} ${text}`);
   }],
-  numeric("Odds ratio", (row) => [decimal(row.odds_ratio), row.odds_ratio != null && aside(span(decimal, row.odds_ratio_lower, row.odds_ratio_upper))]),
+  rows.some((row) => row.odds_ratio != null) && numeric("Odds ratio", (row) => [decimal(row.odds_ratio), row.odds_ratio != null && aside(span(decimal, row.odds_ratio_lower, row.odds_ratio_upper))]),
   numeric("Cases", (row) => whole(row.case_count)),
   numeric("Observed", (row) => whole(row.observed_count)),
   numeric("Expected", (row) => decimal(row.expected_count, 1)),
-  numeric("Decile (1 is best)", (row) => whole(row.decile)),
+  rows.some((row) => row.decile != null) && numeric("Decile (1 is best)", (row) => whole(row.decile)),
   rows.some((row) => row.meets_benchmark != null) &&
     topColumn(rows.find((row) => row.percentile).percentile, "meets_benchmark", "meeting_probability"),
 ];
