@@ -55,13 +55,16 @@ def _write_measures(data):
     planted = [("one_small", ids[i], 10 + i, 40 + 2 * i) for i in range(20)]
     planted += [("one_small", ids[20], 0, 1), ("one_small", "broken", 12, 10)]
     planted += [("few", ids[0], 20, 30), ("few", ids[1], 1, 2)]
+    # Two kinds of provider, and one that reports nothing but failures.
+    planted += [("split", ids[i], 500 + i + 400 * (i % 6 == 0), 1000) for i in range(1, 60)]
+    planted += [("split", ids[0], 0, 1000)]
     columns = ["measure_id", "provider_id", "numerator", "denominator"]
     rows = pd.concat([rows, pd.DataFrame(planted, columns=columns)])
     rows.to_csv(data / "provider_measures.csv", index=False)
     measures = {
-        "measure_id": [payment.MEASURE_ID, "one_small", "few"],
-        "measure_name": [MEASURE, "One small", "Few"],
-        "direction": ["higher", "lower", "higher"],
+        "measure_id": [payment.MEASURE_ID, "one_small", "few", "split"],
+        "measure_name": [MEASURE, "One small", "Few", "Split"],
+        "direction": ["higher", "lower", "higher", "higher"],
     }
     pd.DataFrame(measures).to_csv(data / "measures.csv", index=False)
     providers = {

@@ -5,6 +5,12 @@ from dataclasses import dataclass
 from carebench.pages.tables import Table
 
 
+class Caution(str):
+    """A finding that limits how far the others can be trusted."""
+
+    is_caution = True
+
+
 @dataclass(frozen=True)
 class Section:
     """`sections/<name>.js` draws it from `tables`. Its `findings` open the report."""

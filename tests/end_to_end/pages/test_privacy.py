@@ -24,6 +24,8 @@ SMALL_CELLS = [
     where (previous_population_id, provider_id) in (
         select (population_id, provider_id) from provider_estimates where denominator < 11)""",
     f"update provider_benchmarks set benchmark = benchmark / 2 where {FEW}",
+    f"update model_comparisons set benchmark = 0.5 where {FEW}",
+    "update model_checks set observed = 9 where statistic = 'share_at_0'",
     f"update funnel_limits set pooled_rate = 0.5 where {FEW}",
     "update procedure_risks set linear_risk = 0, mean_risk = 0.5 where case_count is null",
     "update procedure_risks set linear_risk = 0 where procedure_code = '00002' and basis = 'words'",

@@ -138,6 +138,53 @@ def test_benchmarks_and_plots_are_the_marts(page, out):
     assert curve["x"][-1] == providers.denominator.max()
 
 
+def test_a_poor_fit_is_flagged_wherever_its_results_are_shown(page, out):
+    [advice] = query(
+        out,
+        """from model_fits join populations on fit_id = population_id
+        where measure_id = 'split' and peer_group = 'all' and is_poor_fit""",
+    ).advice
+    settle(page, lambda: page.evaluate("location.hash = 'summary?'"))
+    expect(page.locator("li.callout")).to_contain_text("The model fits “Split” poorly")
+    view = show(page, "Benchmarks", measure="demo_timely_care")
+    expect(view).not_to_contain_text("fits these data poorly")
+    flagged = [row[0] for row in cells(view, "Every measure") if "Poor model fit" in row[0]]
+    assert [name.split()[0] for name in flagged] == ["Split"]
+    view = show(page, "Benchmarks", measure="split")
+    expect(view.locator(".callout")).to_contain_text(advice)
+    settle(page, view.get_by_role("link", name="Hôpital").first.click)
+    [row] = [
+        row for row in cells(page.locator("section:visible"), "Measures") if "Split" in row[0]
+    ][:1]
+    assert "Poor model fit" in row[0]
+
+
+def test_ranks_and_chances_are_the_marts(page, out):
+    view = show(page, "Benchmarks", measure="demo_timely_care")
+    marts = query(
+        out,
+        f"""from provider_estimates join provider_exceedances
+        using (measure_id, peer_group, period_end, provider_id)
+        where {LATEST} and percentile = 90 and estimator = 'hist'""",
+    ).set_index("provider_id")
+    for name, _, _, _, rank, top, *_ in cells(view, "Providers")[2:8]:
+        own = marts.loc[name.split()[-1]]
+        assert f"{own.rank_lower} to {own.rank_upper}" in rank
+        assert ("Yes" in top) == own.meets_hist
+        assert int(re.search(r"(\d+)%", top)[1]) == pytest.approx(100 * own.hist_probability, abs=1)
+
+
+def test_the_hospitals_benchmark_is_the_marts(page, out):
+    view = show(page, "Surgical risk", outcome="morbidity")
+    [benchmark] = query(
+        out,
+        """from hospital_benchmarks
+        where (outcome_id, period, percentile, method) = ('morbidity', 'all', 90, 'hist')""",
+    ).benchmark
+    legend = drawn(view, "Hospitals against").locator(".legend")
+    expect(legend).to_contain_text(f"Best 10%: {benchmark:.2f} or less")
+
+
 def test_the_best_cutoffs_are_the_marts(page, out):
     view = show(page, "Early warning", budget="20", snooze="0")
     best = query(

@@ -9,7 +9,6 @@ const SCALES = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1];
 const ABOUT_AVERAGE = 0.1;
 const FEW_EVENTS = 25;
 
-const listed = (items) => new Intl.ListFormat("en").format([...new Set(items)]);
 const riskText = (risk) => (risk < 0.001 ? "under 0.1%" : risk > 0.99 ? "over 99%" : `${decimal(100 * risk, 1)}%`);
 
 function frequency(risk) {

@@ -23,7 +23,7 @@ function card(title, explanation, ...content) {
 function table(columns, rows, limit = Infinity) {
   columns = columns.filter(Boolean);
   const cell = (tag, [heading, , className = ""], content) => {
-    const element = h(tag, { className }, content);
+    const element = h(tag, { className }, h("span", {}, content));
     element.dataset.heading = heading;
     return element;
   };

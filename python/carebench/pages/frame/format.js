@@ -23,5 +23,6 @@ function percent(rate) {
 
 const span = (format, lower, upper) => (lower == null ? NONE : `${format(lower)} to ${format(upper)}`);
 const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
+const listed = (items) => new Intl.ListFormat("en").format([...new Set(items)]);
 const spaced = (id) => id.replaceAll("_", " ");
 const sentence = (id) => spaced(id).replace(/^./u, (first) => first.toUpperCase());

@@ -7,6 +7,7 @@ const METHODS = {
   hist: ["Histogram", "The percentile of the estimated true rates"],
 };
 const TRENDS = { better: "clearly better", worse: "clearly worse", unclear: "not clearly different" };
+const ESTIMATE_NOTE = "The estimated true rate and the rank allow for chance, and are shown with 95% intervals.";
 const ESTIMATORS = { raw: "Reported rates", pm: "Posterior means", hist: "Histogram estimates" };
 
 function periodName({ period_start: start, period_end: end }) {
@@ -27,6 +28,17 @@ function trendMark(trend) {
   return h("span", { className: trend > 0 ? "better" : "worse" }, trend > 0 ? "Better" : "Worse");
 }
 
+const flag = (text) => h("span", { className: "note worse" }, text);
+const fitFlag = (population) => population.is_poor_fit && flag("Poor model fit");
+
+/** The rank and its 95% interval, in words and on a track that runs from best to worst. */
+function rankCell({ expected_rank: rank, rank_lower: best, rank_upper: worst }, count) {
+  const [range, mark] = [h("span"), h("i")];
+  range.style.insetInline = `${(100 * (best - 1)) / count}% ${100 - (100 * worst) / count}%`;
+  mark.style.left = `${(100 * (rank - 0.5)) / count}%`;
+  return [`${whole(rank)} of ${whole(count)}`, aside(span(whole, best, worst)), h("span", { className: "rank" }, range, mark)];
+}
+
 /** A verdict, and under it the chance that the true result earns it. */
 function topColumn(percentile, verdict, probability) {
   const chance = (value) => (value < 0.01 ? "under 1%" : value > 0.99 ? "over 99%" : `${whole(100 * value)}%`);
@@ -40,12 +52,12 @@ function topColumn(percentile, verdict, probability) {
 function resultColumns(rows, populationOf) {
   return [
     numeric("Patients", (row) => whole(row.denominator)),
-    numeric("Reported rate", (row) => [percent(row.raw_rate), row.outlier === -1 && h("span", { className: "note worse" }, "Far worse")]),
+    numeric("Reported rate", (row) => [percent(row.raw_rate), row.is_implausible ? flag("Implausible") : row.outlier === -1 && flag("Far worse")]),
     numeric("Estimated true rate", (row) => [
       percent(row.posterior_mean),
       row.posterior_mean != null && aside(span(percent, row.posterior_lower, row.posterior_upper)),
     ]),
-    numeric("Expected rank", (row) => (row.expected_rank == null ? NONE : [whole(row.expected_rank), aside(`of ${whole(populationOf(row).provider_count)}`)])),
+    numeric("Expected rank", (row) => (row.expected_rank == null ? NONE : rankCell(row, populationOf(row).provider_count))),
     topColumn(populationOf().top_percentile, "is_top", "top_probability"),
     numeric("Benchmarks met as reported", (row) => (row.met_count == null ? NONE : `${row.met_count} of ${populationOf(row).benchmark_count}`)),
     rows.some((row) => row.trend != null) && numeric("Since the period before", (row) => trendMark(row.trend)),
@@ -55,7 +67,7 @@ function resultColumns(rows, populationOf) {
 views.set("benchmarks", async (choices) => {
   const all = await loadPopulations();
   const latest = [...Map.groupBy(all, (row) => row.measure).values()].map(([first]) => first);
-  const usual = sorted(latest, (row) => (row.top_count == null ? 0 : -row.provider_count))[0].measure_id;
+  const usual = sorted(sorted(latest, (row) => -row.provider_count), (row) => (row.top_count == null ? 2 : Number(row.is_poor_fit)))[0].measure_id;
   const measureId = choices.pick("measure", "Measure", latest.map((row) => [row.measure_id, row.measure_name]), usual);
   const periods = Map.groupBy(all.filter((row) => row.measure_id === measureId), periodName);
   const groups = periods.get(choices.pick("period", "Period", [...periods.keys()].map((name) => [name, name])));
@@ -63,9 +75,9 @@ views.set("benchmarks", async (choices) => {
   const population = groups.find((row) => row.peer_group === peers);
 
   const where = { measure: population.measure, population: population.population };
-  const [providers, estimates, everyBenchmark, histograms, funnel] = await Promise.all([
+  const [providers, estimates, everyBenchmark, histograms, funnel, models] = await Promise.all([
     load("providers"),
-    ...["estimates", "benchmarks", "histograms", "funnels"].map((name) => load(name, where)),
+    ...["estimates", "benchmarks", "histograms", "funnels", "models"].map((name) => load(name, where)),
   ]);
   const sign = population.direction === "higher" ? 1 : -1;
   const rows = sorted(
@@ -75,7 +87,7 @@ views.set("benchmarks", async (choices) => {
   const listing = rows.length > 0 &&
     card(
       "Providers",
-      "Best first. The estimated true rate allows for chance, and is shown with its 95% interval.",
+      `Best first. ${ESTIMATE_NOTE}`,
       table([["Provider", (row) => [providerLink(row), row.provider_id !== row.provider_name && aside(row.provider_id)]], ...resultColumns(rows, () => population)], rows, 10),
     );
   const overview = latest.length > 1 && measureOverview(latest);
@@ -94,10 +106,12 @@ views.set("benchmarks", async (choices) => {
   return [
     choices.element,
     benchmarkVerdict(population, byMethod.get("hist")),
+    population.is_poor_fit && poorFitWarning(population),
     hiddenCount > 0 && note(`To protect small cells, the figures and counts below leave out ${whole(hiddenCount)} of the ${counted(population.provider_count, "provider")}. The benchmarks include them.`),
     population.status === "ok" && !isRanked && callout("The reported percents are too coarse to tell the best providers apart, so none is ranked."),
     histogramFigure(histograms, benchmarks),
     benchmarkTable(benchmarks),
+    modelTable(models.filter((row) => row.percentile === percentile)),
     pair(funnelFigure(rows, funnel, sign, marked), isRanked && caterpillarFigure(rows, sign, byMethod.get("hist"), marked)),
     listing,
     overview,
@@ -141,7 +155,7 @@ function measureOverview(latest) {
     `The latest period, and the rate that the ${bestShare(latest[0].top_percentile)} of all providers reach.`,
     table(
       [
-        ["Measure", (row) => [populationLink(row), aside(periodName(row))]],
+        ["Measure", (row) => [populationLink(row), aside(periodName(row)), fitFlag(row)]],
         numeric("Benchmark", (row) => (row.benchmark == null ? NONE : `${percent(row.benchmark)} ${orBetter(row)}`)),
         numeric("Range of the methods", (row) => span(percent, row.lowest, row.highest)),
         numeric("Providers", (row) => whole(row.provider_count)),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from carebench.pages.marts import Marts
 from carebench.pages.populations import METHODS, define_populations, shown
-from carebench.pages.section import Section, count, percent
+from carebench.pages.section import Caution, Section, count, percent
 from carebench.pages.sections.providers import define_providers
 from carebench.pages.tables import Table
 
@@ -71,7 +71,8 @@ ESTIMATES = f"""
         select
             population_id, provider_id,
             max(met_count) filter (estimator = 'raw') as met_count,
-            bool_or(meets_hist) filter (estimator = 'hist') as is_top
+            bool_or(meets_hist) filter (estimator = 'hist') as is_top,
+            round(max(hist_probability), 3) as top_probability
         from provider_exceedances
         where percentile = (select max(top_percentile) from page_populations) and estimator <> 'pm'
         group by all
@@ -85,7 +86,8 @@ ESTIMATES = f"""
     comparisons as (
         select
             population_id, provider_id, posterior_mean, posterior_lower, posterior_upper,
-            round(expected_rank)::int as expected_rank, met_count, is_top,
+            round(expected_rank)::int as expected_rank, rank_lower, rank_upper, met_count, is_top,
+            top_probability, is_implausible,
             case outlier_998 when 'high' then 1 when 'low' then -1 else 0 end
                 * if(funnel_limits.direction = 'higher', 1, -1) as outlier
         from {shown("provider_estimates")}
@@ -120,6 +122,15 @@ FUNNELS = f"""
     group by measure, population, step, is_first
 """
 
+MODELS = """
+    select
+        measure, population, percentile, not is_chosen as is_other, model, failed_checks, benchmark,
+        benchmark_lower, benchmark_upper, changed_count, model_comparisons.status
+    from model_comparisons join page_populations using (population_id)
+    where method = 'hist' and not is_withheld
+"""
+
+# The checks are only named: a share of providers at 0% would tell of the hidden ones.
 # `benchmark` is the one that the summary and the providers' pages quote.
 HEADLINES = """
     with top as (
@@ -134,15 +145,33 @@ HEADLINES = """
     medians as (
         select population, benchmark as median
         from page_benchmarks where percentile = 50 and method = 'hist'
+    ),
+    failures as (
+        select population_id, list(statistic order by statistic) as failed_checks
+        from model_checks where is_failed group by population_id
+    ),
+    fits as (
+        select population, is_poor_fit, advice, failed_checks
+        from page_populations
+        join model_fits on subject = 'benchmarks' and fit_id = population_id
+        left join failures using (population_id)
+        where not is_withheld
     )
     select * exclude (population_id, previous_population_id, companion_id, series)
     from page_populations left join top using (population) left join medians using (population)
+    left join fits using (population)
+"""
+
+LATEST = """
+    from page_headlines where peer_group = 'all'
+    qualify row_number() over (partition by measure order by population) = 1
 """
 
 TABLES = [
     Table("populations", "select population, * exclude (population) from page_headlines"),
     Table("benchmarks", "from page_benchmarks", BY_MEASURE),
     Table("histograms", HISTOGRAMS, BY_MEASURE),
+    Table("models", MODELS, BY_MEASURE),
     Table("funnels", FUNNELS, BY_MEASURE),
     Table("estimates", ESTIMATES, BY_MEASURE | {"provider": 256}),
 ]
@@ -158,6 +187,16 @@ def section(marts: Marts) -> Section | None:
     return Section("benchmarks", "Benchmarks", TABLES, list(_findings(marts)))
 
 
+def _poor_fits(marts: Marts) -> Iterator[str]:
+    poor = marts.rows(f"select measure_name from ({LATEST}) where is_poor_fit")
+    if poor:
+        which = f"“{poor[0]['measure_name']}”" if len(poor) == 1 else count(len(poor), "measure")
+        yield Caution(
+            f"The model fits {which} poorly. Do not pay or rank on "
+            f"{'its' if len(poor) == 1 else 'their'} model-based results until that is looked into."
+        )
+
+
 def _findings(marts: Marts) -> Iterator[str]:
     [total] = marts.rows("""
         select count(distinct provider_id) as providers, count(distinct measure_id) as measures
@@ -165,18 +204,15 @@ def _findings(marts: Marts) -> Iterator[str]:
     """)
     providers, measures = count(total["providers"], "provider"), count(total["measures"], "measure")
     yield f"The data cover {providers} and {measures}."
-    latest = """
-        from (
-            from page_headlines where peer_group = 'all'
-            qualify row_number() over (partition by measure order by population) = 1
-        ) where top_count is not null
-    """
-    for row in marts.rows(f"{latest} order by provider_count desc, measure limit 2"):
+    yield from _poor_fits(marts)
+    latest = f"from ({LATEST}) where top_count is not null"
+    for row in marts.rows(f"{latest} order by is_poor_fit, provider_count desc, measure limit 2"):
         side = "more" if row["direction"] == "higher" else "less"
         yield (
             f"On “{row['measure_name']}”, the best {100 - row['top_percentile']:g}% of providers "
             f"reach {percent(row['benchmark'])} or {side}, once chance is allowed for."
             + ("" if row["median"] is None else f" The middle one has {percent(row['median'])}.")
+            + (" The model fits this measure poorly." if row["is_poor_fit"] else "")
         )
     for row in marts.rows(f"{latest} and highest > lowest order by highest - lowest desc limit 1"):
         yield (

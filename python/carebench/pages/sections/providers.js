@@ -24,7 +24,7 @@ views.set("providers", async ({ given }) => {
   const measure = (row) => {
     const population = populationOf(row);
     const peers = population.peer_group === "all" ? "" : ` · ${peerName(population)}`;
-    return [populationLink(population, { provider: provider.provider_id }), aside(`${periodName(population)} · ${population.direction} is better${peers}`)];
+    return [populationLink(population, { provider: provider.provider_id }), aside(`${periodName(population)} · ${population.direction} is better${peers}`), fitFlag(population)];
   };
   const outcome = (row) => [
     link(outcomes.get(row.outcome_id).outcome_name, "surgical", { outcome: row.outcome_id, period: row.period }),
@@ -39,7 +39,7 @@ views.set("providers", async ({ given }) => {
     estimates.length > 0 &&
       card(
         "Measures",
-        "The estimated true rate allows for chance, and is shown with its 95% interval. Follow a measure to see this provider among its peers.",
+        `${ESTIMATE_NOTE} Follow a measure to see this provider among its peers.`,
         table([["Measure", measure], numeric("Benchmark", (row) => percent(populationOf(row).benchmark)), ...resultColumns(estimates, populationOf)], estimates, 60),
       ),
     payment,
@@ -52,7 +52,7 @@ function providerVerdict(estimates, populationOf, hospitals, outcomes) {
   const overall = estimates.filter((row) => populationOf(row).peer_group === "all");
   const latest = [...Map.groupBy(overall, (row) => row.measure).values()].map(([first]) => first);
   const judged = latest.filter((row) => row.is_top != null);
-  const behind = latest.filter((row) => row.outlier === -1);
+  const behind = latest.filter((row) => row.outlier === -1 && !row.is_implausible);
   const named = (outlier, word) => {
     const rows = hospitals.filter((row) => row.period === "all" && row.outlier === outlier);
     return rows.length > 0 && `Clearly ${word} than its case mix predicts on: ${rows.map((row) => outcomes.get(row.outcome_id).outcome_name).join(", ")}. `;

@@ -24,13 +24,15 @@ views.set("warning", async (choices) => {
 
   // The charts open with the leaders and the score of highest AUROC. The legend has the others.
   const leaders = distinct([...best, ...sorted(scores, (row) => -row.auroc)], "score_id");
-  const shown = new Set([sorted(scores, (row) => -row.auroc)[0].score_id, ...leaders.slice(0, SCORES_AT_FIRST)]);
   const names = new Map(scores.map((row) => [row.score_id, row.score_name]));
+  const scoreId = choices.pick("score", "Show the cutoffs of", [...names], leaders[0]);
+  const shown = new Set([scoreId, sorted(scores, (row) => -row.auroc)[0].score_id, ...leaders.slice(0, SCORES_AT_FIRST)]);
   const lines = (rows, x, y, tip) =>
     scores.map(({ score_id, score_name }, index) => {
       const own = rows.filter((row) => row.score_id === score_id && row[x] != null && row[y] != null);
       const style = { ...series(index), name: shortened(score_name, 24), visible: shown.has(score_id) || "legendonly" };
-      if (own.length > 30) style.marker.maxdisplayed = 12;
+      if (score_id === scoreId && x === "sensitivity") Object.assign(style, cutoffLabels(own));
+      else if (own.length > 30) style.marker.maxdisplayed = 12;
       return own.length > 0 && points(own, (row) => row[x], (row) => row[y], tip, style);
     });
   const cutoffName = (row) => `${names.get(row.score_id)} ≥ ${row.cutoff_name}`;
@@ -42,8 +44,6 @@ views.set("warning", async (choices) => {
       yaxis,
       height: 420,
     });
-  const ownChoices = new Choices("warning", choices.given);
-  const listed = ownChoices.pick("score", "Score", [...names], leaders[0]);
   const rateAxis = { ...PERCENT_AXIS, rangemode: "tozero", title: "PPV: alerts that are true" };
   return [
     choices.element,
@@ -54,7 +54,7 @@ views.set("warning", async (choices) => {
         table([["Score and cutoff", cutoffName], ...ALERT_COLUMNS], best),
       ),
     pair(
-      tradeOff("How many alerts are true", "Each point is a cutoff. Higher and further right is better. Select a score in the legend to show or hide it.", "ppv", rateAxis),
+      tradeOff("How many alerts are true", `Each point is a cutoff, labelled for ${names.get(scoreId)}. Higher and further right is better. Select a score in the legend to show or hide it.`, "ppv", rateAxis),
       tradeOff("The work for each event caught", "The number needed to evaluate (NNE) is the alerts that staff answer for each event caught. Lower is better.", "nne", { ...logAxis(pluck(alerts, "nne")), title: "NNE" }),
       tradeOff(
         "The daily workload",
@@ -74,12 +74,22 @@ views.set("warning", async (choices) => {
     card(
       "Every cutoff",
       ["Highest first. ", MIN_CELL_SIZE > 1 && `A cutoff that fewer than ${MIN_CELL_SIZE} stays reach is left out.`],
-      ownChoices.element,
-      table([["Score and cutoff", cutoffName], ...ALERT_COLUMNS], alerts.filter((row) => row.score_id === listed).reverse(), 12),
+      table([["Score and cutoff", cutoffName], ...ALERT_COLUMNS], alerts.filter((row) => row.score_id === scoreId).reverse(), 12),
     ),
     scoreTable(scores),
   ];
 });
+
+/** Labels for as many of a score's cutoffs as have room. */
+function cutoffLabels(rows) {
+  let last = Infinity;
+  const text = rows.map(({ sensitivity, cutoff_name }) => {
+    if (last - sensitivity < 0.08) return "";
+    last = sensitivity;
+    return cutoff_name;
+  });
+  return { mode: "lines+markers+text", text, textposition: "top center" };
+}
 
 const ALERT_COLUMNS = [
   numeric("Events caught", (row) => percent(row.sensitivity)),

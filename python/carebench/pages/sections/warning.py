@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from carebench.pages.marts import Marts
 from carebench.pages.privacy import WITHHELD_PARTS, without_remainder
-from carebench.pages.section import Section, count
+from carebench.pages.section import Caution, Section, count
 from carebench.pages.tables import Table
 
 KEY = "score_id, horizon_hours, cohort"
@@ -90,7 +90,7 @@ def _findings(marts: Marts) -> Iterator[str]:
     )
     rates = [score["complete_rate"] for score in scores if score["complete_rate"] is not None]
     if rates and max(rates) < 0.5:
-        yield (
+        yield Caution(
             "Most observations lack a sign that the scores need. A missing sign scores 0, so the "
             "scores run low."
         )
