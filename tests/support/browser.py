@@ -35,5 +35,5 @@ def opened(browser, path, width=1280):
         try:
             yield page
         finally:
-            assert faults == []
+            assert not faults, faults
         assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]

@@ -27,5 +27,6 @@ def count(number: int, noun: str) -> str:
 
 
 def percent(rate: float) -> str:
-    """As `percent` in `frame/format.js`: a second decimal only near the ends."""
-    return f"{rate:.{2 if 0 < min(rate, 1 - rate) < 0.01 else 1}%}"
+    """As `percent` in `frame/format.js`: more decimals only near the ends."""
+    margin = min(rate, 1 - rate)
+    return f"{rate:.{1 if not 0 < margin < 0.01 else 4 if margin < 0.00005 else 2}%}"

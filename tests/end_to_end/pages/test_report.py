@@ -223,7 +223,7 @@ def test_users_text_stays_text_in_tables_legends_and_tooltips(page):
     assert tooltip(chart, name, "SUM").startswith(DESCRIPTION)
     view = show(page, "Early warning")
     assert SCORE in drawn(view, "The daily workload").locator(".legendtext").all_text_contents()
-    assert page.locator("main :is(script, img, u, i, a[href=x])").count() == 0
+    assert page.locator("main :is(script, img, u, i:not(:empty), a[href=x])").count() == 0
 
 
 def test_printing_draws_every_figure_to_the_width_of_the_page(page):

@@ -107,7 +107,7 @@ function draw(chart) {
     width, height: chart.clientHeight, dragmode: false, hovermode: "closest",
     margin: { l: 8, r: 16, t: 8, b: 8 },
     font: { family: getComputedStyle(chart).fontFamily, size: width < 420 ? 11 : 12.5, color: INK },
-    legend: { orientation: "h", xref: width < 420 ? "container" : "paper", x: 0, y: 1.01, yanchor: "bottom", maxheight: 0.5 },
+    legend: { orientation: "h", x: 0, y: 1.01, yanchor: "bottom", maxheight: 0.5 },
     hoverlabel: { bgcolor: "white", bordercolor: GREY, font: { color: INK }, align: "left" },
   };
   Plotly.react(chart, traces, structuredClone({ ...look, ...layout, ...Object.fromEntries(axes) }), { displayModeBar: false });

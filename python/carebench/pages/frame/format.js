@@ -14,11 +14,11 @@ function decimal(value, places = 2) {
 
 const whole = (value) => decimal(value, 0);
 
-/** A second decimal only near the ends, where rare harms and near-perfect scores differ. */
+/** More decimals only near the ends, where rare harms and near-perfect scores differ. */
 function percent(rate) {
   if (rate == null) return NONE;
   const margin = Math.min(rate, 1 - rate);
-  return `${decimal(100 * rate, margin > 0 && margin < 0.01 ? 2 : 1)}%`;
+  return `${decimal(100 * rate, margin <= 0 || margin >= 0.01 ? 1 : margin < 0.00005 ? 4 : 2)}%`;
 }
 
 const span = (format, lower, upper) => (lower == null ? NONE : `${format(lower)} to ${format(upper)}`);

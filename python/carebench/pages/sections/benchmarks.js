@@ -29,7 +29,7 @@ function trendMark(trend) {
 }
 
 const flag = (text) => h("span", { className: "note worse" }, text);
-const fitFlag = (population) => population.is_poor_fit && flag("Poor model fit");
+const fitFlag = (population) => population.is_poor_fit && h("span", { className: "note caution" }, "△ Poor model fit");
 
 /** The rank and its 95% interval, in words and on a track that runs from best to worst. */
 function rankCell({ expected_rank: rank, rank_lower: best, rank_upper: worst }, count) {
@@ -67,7 +67,7 @@ function resultColumns(rows, populationOf) {
 views.set("benchmarks", async (choices) => {
   const all = await loadPopulations();
   const latest = [...Map.groupBy(all, (row) => row.measure).values()].map(([first]) => first);
-  const usual = sorted(sorted(latest, (row) => -row.provider_count), (row) => (row.top_count == null ? 2 : Number(row.is_poor_fit)))[0].measure_id;
+  const usual = sorted(latest, (row) => (row.top_count == null ? 0 : -row.provider_count))[0].measure_id;
   const measureId = choices.pick("measure", "Measure", latest.map((row) => [row.measure_id, row.measure_name]), usual);
   const periods = Map.groupBy(all.filter((row) => row.measure_id === measureId), periodName);
   const groups = periods.get(choices.pick("period", "Period", [...periods.keys()].map((name) => [name, name])));

@@ -192,8 +192,8 @@ def _poor_fits(marts: Marts) -> Iterator[str]:
     if poor:
         which = f"“{poor[0]['measure_name']}”" if len(poor) == 1 else count(len(poor), "measure")
         yield Caution(
-            f"The model fits {which} poorly. Do not pay or rank on "
-            f"{'its' if len(poor) == 1 else 'their'} model-based results until that is looked into."
+            f"The model fits {which} poorly. Those results are marked, and need a second look "
+            "before payment or ranking rests on them."
         )
 
 
@@ -204,18 +204,17 @@ def _findings(marts: Marts) -> Iterator[str]:
     """)
     providers, measures = count(total["providers"], "provider"), count(total["measures"], "measure")
     yield f"The data cover {providers} and {measures}."
-    yield from _poor_fits(marts)
     latest = f"from ({LATEST}) where top_count is not null"
-    for row in marts.rows(f"{latest} order by is_poor_fit, provider_count desc, measure limit 2"):
+    for row in marts.rows(f"{latest} order by provider_count desc, measure limit 2"):
         side = "more" if row["direction"] == "higher" else "less"
         yield (
             f"On “{row['measure_name']}”, the best {100 - row['top_percentile']:g}% of providers "
             f"reach {percent(row['benchmark'])} or {side}, once chance is allowed for."
             + ("" if row["median"] is None else f" The middle one has {percent(row['median'])}.")
-            + (" The model fits this measure poorly." if row["is_poor_fit"] else "")
         )
     for row in marts.rows(f"{latest} and highest > lowest order by highest - lowest desc limit 1"):
         yield (
             f"The choice of method matters most on “{row['measure_name']}”, where the benchmarks "
             f"run from {percent(row['lowest'])} to {percent(row['highest'])}."
         )
+    yield from _poor_fits(marts)

@@ -11,7 +11,7 @@ function histogramFigure(histograms, benchmarks) {
     xaxis: { ...PERCENT_AXIS, title: "Rate", anchor: `y${panels.length + 1}`, showgrid: false },
     yaxis: { ...labelAxis(known.map((row) => METHODS[row.method][0])), domain: [top, 1] },
     annotations: known.map((row, y) => ({ text: percent(row.benchmark), xref: "paper", x: 1, xanchor: "left", xshift: 4, y, showarrow: false })),
-    margin: { l: 8, r: 56, t: 8, b: 8 },
+    margin: { l: 8, r: 72, t: 8, b: 8 },
     shapes: known.map(({ benchmark, method }, index) => ({
       type: "line", x0: benchmark, x1: benchmark, yref: "paper", y0: 0, y1: 1 - ((1 - top) * (index + 0.5)) / known.length,
       line: method === "hist" ? { color: RED, width: 2 } : { color: INK, width: 1, dash: "dot" },
@@ -66,7 +66,7 @@ function funnelFigure(rows, limits, sign, marked) {
   const explanation = "Each provider's reported rate against its size. The limits allow for chance, and for the usual spread between providers. Marked providers are beyond the outer ones.";
   return figure("Funnel plot", explanation, {
     traces: [
-      providerPoints(rows.filter((row) => !row.outlier), x, y, { marker: { color: GREY, size, opacity: 0.55 } }),
+      providerPoints(rows.filter((row) => !row.outlier), x, y, { marker: { color: GREY, size, opacity: rows.length > 100 ? 0.55 : 1 } }),
       curve("pooled_rate", { name: "Pooled" }),
       curve("limit_95_lower", { name: "95%", dash: "dot" }),
       curve("limit_95_upper", { dash: "dot" }),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from carebench.pages.marts import Marts
 from carebench.pages.populations import METHODS, define_populations
-from carebench.pages.section import Section, count
+from carebench.pages.section import Section, count, percent
 from carebench.pages.sections.providers import define_providers
 from carebench.pages.tables import Table
 
@@ -22,8 +22,15 @@ SHOWN = """
     where own.peer_group = 'all' and measure_points is not null
 """
 
+TALLIES = f"""
+    select
+        population_id, is_supplied, measure_id, period_start, period_end, method, basis,
+        count(*) filter (measure_points = 10) as full_count, count(*) as score_count
+    from ({SHOWN}) group by all
+"""
+
 # A scheme is a measure and period, under either the supplied standards or the six methods.
-SCHEMES = f"""
+SCHEMES = """
     select
         row_number() over (
             order by is_supplied desc, measure_name, measure_id, period_end desc, period_start
@@ -32,9 +39,8 @@ SCHEMES = f"""
     from (
         select
             population_id, is_supplied, measure_id, period_start, period_end,
-            min(basis) as basis, count(distinct provider_id) as provider_count,
-            count(*) filter (measure_points = 10) as full_count, count(*) as score_count
-        from ({SHOWN}) group by all
+            min(basis) as basis
+        from page_tallies group by all
     )
     join (select measure_id, measure_name from measures) using (measure_id)
 """
@@ -59,7 +65,7 @@ SUPPLIED = f"""
 
 BLOCKS = {"scheme": 16, "provider": 256}
 TABLES = [
-    Table("schemes", "select * exclude (population_id, full_count, score_count) from page_schemes"),
+    Table("schemes", "select * exclude (population_id) from page_schemes"),
     Table("points", POINTS, BLOCKS),
     Table("supplied_points", SUPPLIED, BLOCKS, is_exact=True),
 ]
@@ -70,6 +76,7 @@ def section(marts: Marts) -> Section | None:
         return None
     define_providers(marts)
     define_populations(marts)
+    marts.define("page_tallies", TALLIES)
     marts.define("page_schemes", SCHEMES)
     findings = list(_findings(marts))
     return Section("points", "Payment points", TABLES, findings) if findings else None
@@ -80,7 +87,7 @@ def _findings(marts: Marts) -> Iterator[str]:
         select
             is_supplied, count(distinct measure_id) as measures, sum(full_count) as full_count,
             sum(score_count) as score_count, bool_or(basis = 'same_period') as lacks_history
-        from page_schemes group by all order by is_supplied desc
+        from page_tallies group by all order by is_supplied desc
     """):
         measures = count(row["measures"], "measure")
         if row["is_supplied"]:
@@ -89,6 +96,14 @@ def _findings(marts: Marts) -> Iterator[str]:
                 f"{count(row['score_count'], 'result')} earn all 10 points."
             )
             continue
-        yield f"For {measures}, providers are scored from 0 to 10 under each benchmark method."
+        shares = marts.rows("""
+            select sum(full_count) / sum(score_count) as share from page_tallies
+            where not is_supplied group by method order by share
+        """)
+        ends = dict.fromkeys(percent(end["share"]) for end in (shares[0], shares[-1]))
+        yield (
+            f"If {measures} were paid by Medicare's points system, {' to '.join(ends)} of results "
+            "would earn all 10 points, depending on how the benchmark is set."
+        )
         if row["lacks_history"]:
-            yield "A first period sets its own standards, and cannot reward improvement."
+            yield "Where there is no earlier period, no points are given for improvement."

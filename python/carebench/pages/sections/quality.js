@@ -44,7 +44,7 @@ views.set("quality", async () => {
     fits.length > 0 &&
       card(
         "Model fits",
-        "A model that could not be fitted gives no estimate, and stops nothing else.",
+        "A model that could not be fitted gives no estimate, and stops nothing else. One that fits poorly gives estimates, which are marked.",
         table(
           [
             ["Subject", (row) => sentence(row.subject)],

@@ -26,7 +26,8 @@ TABLES = [
     Table(
         "fits",
         """
-        select subject, status, count(*) as fits from model_fits
+        select subject, if(is_poor_fit, 'poor_fit', status) as status, count(*) as fits
+        from model_fits
         where status <> 'no_data' group by all
         """,
     ),
