@@ -7,20 +7,29 @@ exceedances as (
 ),
 
 -- Providers fall into a handful of patterns of verdicts, so the pairs are formed from those.
-patterns as (
+tallies as (
     select
         population_id,
         percentile,
         estimator,
         status,
+        {%- for method in benchmark_methods() %}
+            meets_{{ method }},
+        {%- endfor %}
+        count(*) as provider_count
+    from exceedances
+    group by all
+),
+
+patterns as (
+    select
+        *,
         map({{ benchmark_methods() }}, [
             {%- for method in benchmark_methods() %}
                 meets_{{ method }}{{ ',' if not loop.last }}
             {%- endfor %}
-        ]) as verdicts,
-        count(*) as provider_count
-    from exceedances
-    group by all
+        ]) as verdicts
+    from tallies
 ),
 
 pairs as (

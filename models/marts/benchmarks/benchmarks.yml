@@ -64,6 +64,7 @@ models:
 
   - name: provider_estimates
     description: One row for each population and provider, with three estimates of its performance.
+    config: {meta: {headline: true}}
     columns:
       - *population_id
       - *measure_id

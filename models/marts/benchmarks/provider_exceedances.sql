@@ -82,4 +82,3 @@ select
     if(is_too_coarse, null, hist_probability) as hist_probability,
     status
 from compared
-order by population_id, percentile, provider_id, estimator

@@ -1,6 +1,7 @@
 """Writes the marts as `marts.duckdb`, `parquet/`, the pages and, if headline, `history/`."""
 
 import logging
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,19 +53,21 @@ def _write(connection: Connection, marts: list[Mart], folder: Path) -> None:
         "select build_id, built_at, is_demo, keep_history from build.run, build.settings"
     ).fetchall()
     stamp = {BUILD_KEY: build_id, "format_version": FORMAT_VERSION, "is_demo": str(is_demo).lower()}
-    _write_database(connection, marts, folder / DATABASE, DEMO_MARK if is_demo else "")
-    write_pages(folder / DATABASE, folder)
-    queries = {mart.name: f"from {mart.relation}" for mart in marts}
-    _write_parquet(connection, queries, folder / PARQUET, stamp)
+    copies = {folder / PARQUET: {mart.name: f"from {mart.relation}" for mart in marts}}
     if keeps_history and not is_demo:
-        queries = {
+        copies[folder / HISTORY / f"{built_at:%Y-%m-%d}_{build_id}"] = {
             mart.name: "from (select build_id, built_at from build.run) "
             f"{'natural' if 'build_id' in mart.columns else 'cross'} join {mart.relation}"
             for mart in marts
             if mart.is_headline
         }
-        dated = folder / HISTORY / f"{built_at:%Y-%m-%d}_{build_id}"
-        _write_parquet(connection, queries, dated, stamp)
+    # Comments and pages are written on one core, so Parquet takes the others meanwhile.
+    with connection.cursor() as cursor, ThreadPoolExecutor(1) as pool:
+        written = [pool.submit(_write_parquet, cursor, *copy, stamp) for copy in copies.items()]
+        _write_database(connection, marts, folder / DATABASE, DEMO_MARK if is_demo else "")
+        write_pages(folder / DATABASE, folder)
+        for future in written:
+            future.result()
 
 
 def _write_database(connection: Connection, marts: list[Mart], path: Path, mark: str) -> None:
@@ -85,7 +88,7 @@ def _write_database(connection: Connection, marts: list[Mart], path: Path, mark:
 
 
 def _write_parquet(
-    connection: Connection, queries: dict[str, str], folder: Path, stamp: dict[str, object]
+    connection: Connection, folder: Path, queries: dict[str, str], stamp: dict[str, object]
 ) -> None:
     folder.mkdir(parents=True)
     metadata = ", ".join(f"{key}: {literal(value)}" for key, value in stamp.items())
