@@ -83,19 +83,23 @@ def command(program: str, *words: object, **variables: Path) -> str:
     return seconds(partial(run, line))
 
 
+def call_library(subject: Subject, frames: Frames) -> None:
+    for name in subject.functions:
+        getattr(carebench, name)(**frames)
+
+
 def build_row(subject: Subject, frames: Frames, folder: Path) -> Row:
     data = folder / "data"
     data.mkdir(parents=True)
     for feed, rows in frames.items():
         rows.to_parquet(data / f"{feed}.parquet", index=False)
-    calls = [partial(getattr(carebench, name), **frames) for name in subject.functions]
     return {
         "Rows": f"{len(frames[subject.feed]):,}",
         "`dbt run`": command("dbt", "run", CAREBENCH_DATA=data, CAREBENCH_OUT=folder / "dbt"),
         "`carebench build`": command("carebench", "build", data, "--out", folder / "out"),
         "`carebench check`": command("carebench", "check", data),
         "Library, new process": command("python", "-c", NEW_PROCESS, data, *subject.functions),
-        "Library, later call": seconds(lambda: [call() for call in calls]),
+        "Library, later call": seconds(partial(call_library, subject, frames)),
     }
 
 
@@ -116,7 +120,8 @@ def risk_rows(cases: pd.DataFrame, folder: Path) -> Iterator[Row]:
 
 def main(words: set[str], scratch: Path) -> None:
     # A notebook has made its imports by its second call, and a clone has parsed its project.
-    carebench.benchmarks(**rates(20))
+    for subject in SUBJECTS.values():
+        call_library(subject, subject.simulate(subject.sizes[0]))
     command("dbt", "parse", CAREBENCH_OUT=scratch / "parse")
     builds: list[Row] = []
     risks: list[Row] = []
