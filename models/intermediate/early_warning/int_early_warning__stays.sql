@@ -32,23 +32,46 @@ observation_times as (
     where (select count(*) - count(encounters.discharged_ms) from encounters) > 0
 ),
 
-latest_first as (
+-- The 99.9th percentile, rounded down so that even in a small extract it is not the latest time.
+-- Counting by the hour first means that only one hour's times are sorted.
+hours as (
     select
-        observed_ms,
-        row_number() over (order by observed_ms desc) as place
+        floor(observed_ms / 3600000) as hour_number,
+        count(*) as time_count
     from observation_times
+    group by hour_number
 ),
 
--- The 99.9th percentile, rounded down so that even in a small extract it is not the latest time.
+placed_hours as (
+    select
+        hour_number,
+        time_count,
+        ceil((sum(time_count) over () - 1) / 1000) + 1 + time_count
+        - sum(time_count) over (order by hour_number desc) as wanted_place
+    from hours
+),
+
+last_hour as (
+    select
+        observation_times.observed_ms,
+        placed_hours.wanted_place,
+        row_number() over (order by observation_times.observed_ms desc) as place
+    from observation_times
+    inner join placed_hours
+        on floor(observation_times.observed_ms / 3600000) = placed_hours.hour_number
+    where placed_hours.wanted_place between 1 and placed_hours.time_count
+),
+
 data_end as (
     select
         coalesce(
             (select settings.stated_end_ms from settings),
-            min(observed_ms),
+            (
+                select min(last_hour.observed_ms) from last_hour
+                where last_hour.place <= last_hour.wanted_place
+            ),
             (select max(encounters.admitted_ms) from encounters)
         ) as end_ms
-    from latest_first
-    where place <= (select ceil((count(*) - 1) / 1000) + 1 from observation_times)
 ),
 
 last_observations as (

@@ -44,8 +44,8 @@ summaries as (
         score_key,
         population_key,
         {{ ratio(
-            'sum(due_count * (2 * others_at_or_below - other_count))',
-            '2 * sum(due_count) * sum(other_count)',
+            'sum(cast(due_count as decimal(38, 0)) * (2 * others_at_or_below - other_count))',
+            '2 * cast(sum(due_count) as double) * sum(other_count)',
         ) }} as auroc,
         {{ ratio('sum(complete_count)', 'sum(due_count + other_count)') }} as complete_rate
     from ranked

@@ -17,7 +17,7 @@ rules:
     action: rejected
     column: encounter_id
     description: No kept row of `encounters` has this id.
-    when: encounter_id not in (select encounter_id from feeds.encounters)
+    when: (encounter_id in (select encounter_id from feeds.encounters)) is not true
   - rule: outside_the_stay
     action: skipped
     column: event_at

@@ -22,7 +22,7 @@ rules:
     action: rejected
     column: encounter_id
     description: No kept row of `encounters` has this id.
-    when: encounter_id not in (select encounter_id from feeds.encounters)
+    when: (encounter_id in (select encounter_id from feeds.encounters)) is not true
 
 notices:
   - level: stop
