@@ -2,14 +2,19 @@
 UV := .uv/bin/uv
 BIN := .venv/bin
 OLD_DUCKDB := .uv/duckdb-1.1/.installed
+SPARK := .uv/spark
 
-.PHONY: build test lint docs setup lock
+.PHONY: build test test-spark lint docs setup lock
 
 build: setup
 	$(BIN)/dbt build
 
 test: lint $(OLD_DUCKDB)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# Needs Java 17 or later.
+test-spark: $(SPARK)/.installed
+	$(SPARK)/bin/pytest tests/spark
 
 lint: setup
 	$(BIN)/ruff check
@@ -38,6 +43,12 @@ lock: $(UV)
 $(OLD_DUCKDB): | $(UV)
 	$(UV) venv --quiet --allow-existing --no-project --python '>=3.9,<3.14' $(@D)
 	$(UV) pip install --quiet --python $(@D) duckdb==1.1.3
+	touch $@
+
+$(SPARK)/.installed: requirements.lock pyproject.toml .python-version | $(UV)
+	$(UV) venv --quiet --allow-existing $(SPARK)
+	$(UV) pip install --quiet --python $(SPARK) --constraints requirements.lock \
+		--group dev --editable '.[spark]'
 	touch $@
 
 $(UV):

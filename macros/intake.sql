@@ -1,5 +1,9 @@
 {# The kept, typed rows of a feed or seed. A model that reads them waits for the gate. #}
 {% macro feed(name) -%}
+    {{ adapter.dispatch('feed', 'carebench')(name) }}
+{%- endmacro %}
+
+{% macro default__feed(name) -%}
     {%- do ref('intake_gate') -%}
     feeds.{{ name }}
 {%- endmacro %}

@@ -1,6 +1,6 @@
 {#
-    The SQL that differs between engines. The defaults are DuckDB's. For another engine, define
-    `<adapter>__<name>` for each macro here: the early warning models need nothing else.
+    The SQL that differs between engines. The defaults are DuckDB's, and Spark's are in
+    `spark/macros/engine.sql`.
 #}
 
 {# A timestamp as milliseconds since 1970. #}

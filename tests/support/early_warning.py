@@ -63,7 +63,14 @@ class Stay:
 
 
 def feeds(stays):
-    """The stays as CSV files by name, each in a shuffled order."""
+    """The stays as CSV files by name."""
+    return {
+        f"{name}.csv": rows.to_csv(index=False).encode() for name, rows in frames(stays).items()
+    }
+
+
+def frames(stays):
+    """Each feed's rows, in a shuffled order."""
     tables = {
         "encounters": [
             {"admitted_at": s.admitted, "discharged_at": s.discharged, "ward": s.ward}
@@ -87,11 +94,7 @@ def feeds(stays):
         ],
     }
     return {
-        f"{name}.csv": pd.DataFrame(rows)
-        .sample(frac=1, random_state=0)
-        .to_csv(index=False)
-        .encode()
-        for name, rows in tables.items()
+        name: pd.DataFrame(rows).sample(frac=1, random_state=0) for name, rows in tables.items()
     }
 
 

@@ -89,7 +89,7 @@ spaced as (
     select
         *,
         power(10, least(greatest(0, ceil(-log10(coalesce(
-            score - lag(score) over rising, lead(score) over rising - score, 1
+            score - lag(score) over rising, (lead(score) over rising) - score, 1
         )))), 300)) as scale
     from grid
     window rising as (partition by score_key order by score)

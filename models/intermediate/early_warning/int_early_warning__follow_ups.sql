@@ -36,12 +36,26 @@ follow_ups as (
         ) as followed_ms
     from stays
     cross join horizons
+),
+
+cohorts as (
+    select distinct cohort from memberships
+),
+
+population_keys as (
+    select
+        horizons.horizon_hours,
+        cohorts.cohort,
+        cast(row_number() over (order by horizons.horizon_hours, cohorts.cohort) as int)
+            as population_key,
+        cast(dense_rank() over (order by horizons.horizon_hours) as int) as horizon_key
+    from horizons
+    cross join cohorts
 )
 
 select
-    cast(dense_rank() over (order by follow_ups.horizon_hours, memberships.cohort) as int)
-        as population_key,
-    cast(dense_rank() over (order by follow_ups.horizon_hours) as int) as horizon_key,
+    population_keys.population_key,
+    population_keys.horizon_key,
     follow_ups.horizon_hours,
     memberships.cohort,
     follow_ups.stay_key,
@@ -53,4 +67,8 @@ select
     coalesce(follow_ups.event_ms = follow_ups.followed_ms, false) as has_event
 from follow_ups
 inner join memberships on follow_ups.stay_key = memberships.stay_key
+inner join population_keys
+    on
+        follow_ups.horizon_hours = population_keys.horizon_hours
+        and memberships.cohort = population_keys.cohort
 where follow_ups.followed_ms >= 0

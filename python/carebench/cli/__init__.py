@@ -9,10 +9,10 @@ from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from carebench.cli import build, check, demo, init, publish, risk
+from carebench.cli import build, check, demo, init, publish, risk, spark
 from carebench.cli.exits import EXIT_CODES, CommandError, Exit
 
-COMMANDS = (demo, init, check, build, publish, risk)
+COMMANDS = (demo, init, check, build, publish, risk, spark)
 
 
 def main(words: Sequence[str] | None = None) -> int:

@@ -11,11 +11,15 @@ if TYPE_CHECKING:
     from carebench.settings import Settings
 
 
-def path(text: str) -> Path:
+def not_empty(text: str) -> str:
     if not text:
-        # Usually a scheduler's unset shell variable, which must not mean the current folder.
+        # Usually a scheduler's unset shell variable, which must not mean a default.
         raise ArgumentTypeError("it is empty")
-    return Path(text).expanduser().resolve()
+    return text
+
+
+def path(text: str) -> Path:
+    return Path(not_empty(text)).expanduser().resolve()
 
 
 def folder(text: str) -> Path:

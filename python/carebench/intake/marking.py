@@ -14,7 +14,7 @@ def mark_rows(connection: Connection, feed: Feed) -> None:
                 f"update {table} set {identifier(name)} = ({column.derive}) "
                 f"where {identifier(name)} is distinct from ({column.derive})"
             )
-    cases = " ".join(f"when {test} then {mark}" for test, mark in _tests(feed))
+    cases = " ".join(f"when {test} then {mark}" for test, mark in row_tests(feed))
     apply_marks(connection, feed, f"select rowid as row_id, case {cases} end as mark from {table}")
 
 
@@ -31,7 +31,7 @@ def apply_marks(connection: Connection, feed: Feed, query: str) -> None:
     """)
 
 
-def _tests(feed: Feed) -> list[tuple[str, str]]:
+def row_tests(feed: Feed) -> list[tuple[str, str]]:
     """Each test with its mark, in the order in which they decide."""
     rejected_faults = (RAGGED, FILTER_FAILED)
     tests = [

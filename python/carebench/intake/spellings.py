@@ -34,13 +34,8 @@ def readings(name: str, column: Column) -> str:
     """A query over `cells` that adds `first`, and `second` if there is one. NULL is unreadable."""
     source = "cells"
     match column.type:
-        case "text":
-            both = [_text(name)]
-        case "yes_no":
-            word = r"regexp_replace(cell, '[.,]0*$', '')"
-            both = [f"case when {word} in {YES} then true when {word} in {NO} then false end"]
-        case "category":
-            both = [_level(column)]
+        case "text" | "yes_no" | "category":
+            both = [word_reading(name, column)]
         case "integer" | "number" | "percent":
             cell = f"rtrim(cell, {literal('%' + _GROUPING)})" if column.takes_sign else "cell"
             source = f"(select cell, replace({cell}, '\u2212', '-') as signed from cells)"
@@ -55,6 +50,14 @@ def readings(name: str, column: Column) -> str:
             both = [_timestamp("month_first"), _timestamp("day_first")]
     aliased = (f"{sql} as {alias}" for sql, alias in zip(both, ("first", "second"), strict=False))
     return f"select cell, {', '.join(aliased)} from {source}"
+
+
+def word_reading(name: str, column: Column) -> str:
+    """SQL for the one reading of a text, a level, or a yes or no."""
+    if column.type == "yes_no":
+        word = r"regexp_replace(cell, '[.,]0*$', '')"
+        return f"case when {word} in {YES} then true when {word} in {NO} then false end"
+    return _level(column) if column.type == "category" else _text(name)
 
 
 def native_reading(column: Column, kind: pa.DataType) -> str | None:

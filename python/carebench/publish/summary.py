@@ -1,6 +1,7 @@
 """What a finished build tells the person who ran it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from carebench.folders import Folders
 from carebench.intake.accounts import describe
@@ -35,6 +36,10 @@ def _adjustments(connection: Connection, marts: list[Mart]) -> Iterator[str]:
         rows = connection.sql(
             f"select feed, row_count, action, reason, horizon_hours from {mart.relation}"
         )
-        for feed, count, action, reason, hours in rows.fetchall():
-            phrase = f"{count:,} {action}: {reason}".replace("_", " ")
-            yield f"  Of the kept {feed}, {phrase}" + (f" ({hours:g} h)" if hours else "")
+        yield from describe_adjustments(rows.fetchall())
+
+
+def describe_adjustments(rows: Iterable[tuple[Any, ...]]) -> Iterator[str]:
+    for feed, count, action, reason, hours in rows:
+        phrase = f"{count:,} {action}: {reason}".replace("_", " ")
+        yield f"  Of the kept {feed}, {phrase}" + (f" ({hours:g} h)" if hours else "")

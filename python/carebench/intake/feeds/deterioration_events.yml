@@ -45,7 +45,7 @@ notices:
       from moments, intake.settings
       group by name
       having count(moment) >= 5
-          and bool_and(timezone(time_zone, timezone('UTC', moment))::time = '00:00')
+          and bool_and(epoch(moment at time zone 'UTC' at time zone time_zone) % 86400 = 0)
       order by name
   - level: warning
     query: |

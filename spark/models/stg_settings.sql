@@ -1,0 +1,3 @@
+{{ config(materialized='view') }}
+
+select * from {{ target.schema }}_work.intake_settings  -- noqa: AM04
