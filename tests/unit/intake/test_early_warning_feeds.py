@@ -49,9 +49,10 @@ def test_a_users_bands_replace_the_whole_shipped_score(tmp_path):
         ("s,temperature_c,,38,,0,\ns,temperature_c,39,,,1,", "no band for temperature_c 38.1."),
         ("s,on_oxygen,,,yes,2,", "s has no band for on_oxygen no."),
         ("s,spo2,,,,0,1", "no band for spo2 20 on SpO2 scale 2"),
+        ("news_or_trigger,spo2,,,,0,", "news_or_trigger is the name of another score"),
     ],
 )
-def test_gaps_and_overlaps_in_bands_stop_the_build(tmp_path, bands, message):
+def test_gaps_overlaps_and_taken_names_in_bands_stop_the_build(tmp_path, bands, message):
     assert message in read_files(tmp_path, STAYS | {"score_bands.csv": BANDS + bands}).problems
 
 

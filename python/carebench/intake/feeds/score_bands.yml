@@ -80,6 +80,12 @@ rules:
 notices:
   - level: stop
     query: |
+      select distinct
+          'score_bands: ' || score_id || ' is the name of another score with its trigger. Rename it.'
+      from feeds.score_bands
+      where score_id in (select score_id || '_or_trigger' from feeds.score_bands where is_trigger)
+  - level: stop
+    query: |
       with ranges (sign, lowest, highest, steps) as (
           values ('respiratory_rate', 1, 100, 1), ('spo2', 20, 100, 1), ('systolic_bp', 20, 350, 1),
               ('heart_rate', 10, 350, 1), ('temperature_c', 25, 45, 10), ('gcs', 3, 15, 1)
