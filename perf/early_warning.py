@@ -9,49 +9,63 @@ import time
 from functools import partial
 from pathlib import Path
 
-import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from scipy.special import ndtr
 
 from carebench.demo.early_warning import simulate
 from carebench.folders import PROJECT
+from carebench.memory.warehouse import Warehouse, open_warehouse
+from carebench.settings import Settings
 from early_warning_pandas import confusion_counts
 from timing import print_table, timed
 
 OBSERVATIONS_PER_STAY = 28.35
 SHARD_STAYS = 50_000
 FEEDS = ("encounters", "deterioration_events", "vitals")
-SCORING_AND_COUNTING = ("--select", "+ews_cutoffs", "--threads", "1")
+NOISE_COUNT = 500_000
+MODELS = """
+    select table_name, if(table_type = 'VIEW', 'view', 'table')
+    from information_schema.tables where table_schema = 'main'
+"""
 
 
-def write_stays(folder: Path, observation_count: int, cutoff_count: int | None = None) -> None:
-    """One Parquet file a feed. With `cutoff_count`, a whole-number score replaces the vitals."""
-    (folder / "data").mkdir()
+def write_stays(data: Path, observation_count: int) -> None:
+    """The demo's ward stays, as one Parquet file a feed."""
     stay_count = round(observation_count / OBSERVATIONS_PER_STAY)
     writers: dict[str, pq.ParquetWriter] = {}
     for first in range(0, stay_count, SHARD_STAYS):
         feeds = simulate(min(SHARD_STAYS, stay_count - first), seed=first + 1)
-        if cutoff_count:
-            scores = feeds["external_scores"].query("score_id == 'demo_broad'")
-            values = np.floor(0.999999 * cutoff_count * ndtr(scores["score"]))
-            feeds["external_scores"] = scores.assign(score=values)
-        for name in (*FEEDS[:2], "external_scores" if cutoff_count else "vitals"):
+        for name in FEEDS:
             rows = feeds[name].assign(encounter_id=f"{first}-" + feeds[name]["encounter_id"])
             table = pa.Table.from_pandas(rows, preserve_index=False)
             if name not in writers:
-                writers[name] = pq.ParquetWriter(folder / f"data/{name}.parquet", table.schema)
+                writers[name] = pq.ParquetWriter(data / f"{name}.parquet", table.schema)
             writers[name].write_table(table)
     for writer in writers.values():
         writer.close()
 
 
-def run_dbt(folder: Path, *flags: str) -> dict[str, float]:
+def write_noise(data: Path, stay_hours: int, cutoff_count: int) -> None:
+    """An hourly score that is pure noise, so each stay reaches as many cutoffs as it can."""
+    stay, hour = np.divmod(np.arange(NOISE_COUNT), stay_hours)
+    start, one_hour = np.datetime64("2025-01-01", "ms"), np.timedelta64(1, "h")
+    stays = pd.DataFrame({"encounter_id": np.unique(stay), "admitted_at": start})
+    end = start + stay_hours * one_hour
+    stays.assign(discharged_at=end).to_parquet(data / "encounters.parquet")
+    stays[["encounter_id"]][::10].assign(event_at=end).to_parquet(
+        data / "deterioration_events.parquet"
+    )
+    values = np.random.default_rng(0).integers(cutoff_count, size=NOISE_COUNT)
+    scores = {"encounter_id": stay, "observed_at": start + hour * one_hour, "score": values}
+    pd.DataFrame(scores).assign(score_id="noise").to_parquet(data / "external_scores.parquet")
+
+
+def run_dbt(folder: Path) -> dict[str, float]:
     start = time.perf_counter()
     process = subprocess.Popen(
-        [Path(sys.executable).with_name("dbt"), "run", "--quiet", *flags],
+        [Path(sys.executable).with_name("dbt"), "run", "--quiet"],
         cwd=PROJECT,
         env=os.environ
         | {"CAREBENCH_DATA": str(folder / "data"), "CAREBENCH_OUT": str(folder / "out")}
@@ -60,63 +74,65 @@ def run_dbt(folder: Path, *flags: str) -> dict[str, float]:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit("The build failed.")
-    return {"build, s": time.perf_counter() - start, "peak memory, GB": usage.ru_maxrss * 1024e-9}
+    return {
+        "Build (s)": time.perf_counter() - start,
+        "CPU (s)": usage.ru_utime + usage.ru_stime,
+        "Peak memory (GB)": usage.ru_maxrss * 1024e-9,
+    }
 
 
-def results(folder: Path) -> list[dict]:
-    return json.loads((folder / "target/run_results.json").read_bytes())["results"]
-
-
-def replay(folder: Path, connection: duckdb.DuckDBPyConnection, snooze: int) -> None:
-    """Run the early warning tables' SQL again, as dbt compiled it."""
-    connection.execute(f"update build.settings set ews_snooze_hours = [{snooze}]")
-    tables = {name for (name,) in connection.sql("select table_name from duckdb_tables").fetchall()}
-    for result in results(folder):
-        name = result["unique_id"].rpartition(".")[2]
-        if name in tables and name.startswith(("int_early_warning", "ews_")):
-            connection.execute(f"create or replace table {name} as {result['compiled_code']}")
+def compute(loaded: Warehouse, snooze_hours: int) -> pd.DataFrame:
+    """Build `ews_cutoffs` and every model before it afresh, from the rows that intake kept."""
+    connection = loaded.connection
+    settings = Settings(ews_snooze_hours=[snooze_hours], min_cell_size=0)
+    settings.store(connection, "build.settings")
+    for name, kind in connection.sql(MODELS).fetchall():
+        connection.execute(f"drop {kind} {name}")
+    return Warehouse(connection, settings, loaded.scratch).relation("ews_cutoffs").df()
 
 
 def peer(folder: Path, size: int) -> dict[str, object]:
-    write_stays(folder, size)
-    run_dbt(folder, *SCORING_AND_COUNTING, "--vars", "{ews_snooze_hours: 0, min_cell_size: 0}")
-    with duckdb.connect(folder / "out.work/work.duckdb") as connection:
-        frames = [connection.sql(f"from feeds.{feed}").to_arrow_table() for feed in FEEDS]
-        frames[0] = frames[0].drop(["attributes"])
-        sql_seconds, _ = timed(partial(replay, folder, connection, 0))
-        ours = connection.sql("from ews_cutoffs").df()
-    pandas_seconds, theirs = timed(partial(confusion_counts, *(f.to_pandas() for f in frames)))
+    write_stays(folder / "data", size)
+    with open_warehouse(Settings()) as warehouse:
+        warehouse.read(folder / "data")
+        tables = [warehouse.connection.sql(f"from feeds.{f}").to_arrow_table() for f in FEEDS]
+        sql_seconds, ours = timed(partial(compute, warehouse, 0))
+    frames = [table.to_pandas() for table in (tables[0].drop(["attributes"]), *tables[1:])]
+    pandas_seconds, theirs = timed(partial(confusion_counts, *frames))
     if len(pd.merge(ours, theirs)) != len(ours):
         raise SystemExit("The counts differ.")
     return {
-        "observations": f"{len(frames[2]):,}",
-        "SQL, s": sql_seconds,
-        "pandas, s": pandas_seconds,
-        "pandas / SQL": pandas_seconds / sql_seconds,
+        "Observations": f"{len(frames[2]):,}",
+        "SQL (s)": sql_seconds,
+        "pandas (s)": pandas_seconds,
+        "Times faster": pandas_seconds / sql_seconds,
     }
 
 
 def cutoffs(folder: Path, size: int) -> dict[str, object]:
-    write_stays(folder, 1_000_000, cutoff_count=size)
-    run_dbt(folder, *SCORING_AND_COUNTING)
-    with duckdb.connect(folder / "out.work/work.duckdb") as connection:
-        return {"cutoffs": size} | {
-            f"snooze {hours} h, s": timed(partial(replay, folder, connection, hours), 2)[0]
-            for hours in (0, 8)
-        }
+    row: dict[str, object] = {"Cutoffs": size}
+    for stay_hours in (25, 500):
+        write_noise(folder / "data", stay_hours, size)
+        with open_warehouse(Settings()) as warehouse:
+            warehouse.read(folder / "data")
+            for hours, label in ((0, "no snooze"), (8, "snooze")):
+                seconds, _ = timed(partial(compute, warehouse, hours), 1)
+                row[f"{stay_hours} a stay, {label} (s)"] = seconds
+    return row
 
 
 def builds(folder: Path, size: int) -> dict[str, object]:
-    write_stays(folder, size)
+    write_stays(folder / "data", size)
     figures = run_dbt(folder)
-    seconds = {r["unique_id"].rpartition(".")[2]: r["execution_time"] for r in results(folder)}
+    results = json.loads((folder / "target/run_results.json").read_bytes())["results"]
+    seconds = {r["unique_id"].rpartition(".")[2]: r["execution_time"] for r in results}
     return (
-        {"observations": f"{size:,}"}
+        {"Observations": f"{size:,}"}
         | figures
         | {
-            "intake, s": seconds["intake_notices"],
-            "scoring, s": seconds["int_early_warning__observations"],
-            "counts and alerts, s": seconds["int_early_warning__totals"],
+            "Intake (s)": seconds["intake_notices"],
+            "Scoring (s)": seconds["int_early_warning__observations"],
+            "Counts and alerts (s)": seconds["int_early_warning__totals"],
         }
     )
 
@@ -130,5 +146,6 @@ if __name__ == "__main__":
     table = []
     for size in map(int, sys.argv[2:] or sizes):
         with tempfile.TemporaryDirectory() as scratch:
+            Path(scratch, "data").mkdir()
             table.append(measure(Path(scratch), size))
     print_table(table)
