@@ -79,6 +79,6 @@ def measure(folder: Path, case_count: int) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    sizes = [int(size) for size in sys.argv[1:]] or [152_290, 1_414_006]
+    sizes = [int(size) for size in sys.argv[1:]] or [20_000, 1_414_006]
     with TemporaryDirectory() as scratch, threadpool_limits(1, "blas"):
         print_table([measure(Path(scratch, str(size)), size) for size in sizes])
