@@ -100,7 +100,12 @@ def test_a_surgeon_searches_answers_and_prints_one_page(page, out, ordinary):
         "from risk_performance where (outcome_id, cohort, split) = ('ssi', 'all', 'validation')",
     ).c_statistic
     expect(page.locator("#performance")).to_contain_text(f"{c_statistic:.3f}")
-    assert len(re.findall(rb"/Type /Page\b", page.pdf())) == 1
+    # With as many rows as the eight shipped outcomes make.
+    page.eval_on_selector(
+        ".risks", "all => { while (!all.children[7]) all.append(all.lastChild.cloneNode(true)) }"
+    )
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
     assert page.evaluate("[location.hash, localStorage.length, sessionStorage.length]") == [
         "",
         0,

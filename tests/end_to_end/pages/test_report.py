@@ -150,7 +150,10 @@ def test_a_poor_fit_is_flagged_wherever_its_results_are_shown(page, out):
     expect(view).not_to_contain_text("fits these data poorly")
     flagged = [row[0] for row in cells(view, "Every measure") if "Poor model fit" in row[0]]
     assert [name.split()[0] for name in flagged] == ["Split"]
-    view = show(page, "Benchmarks", measure="split")
+    view = show(page, "Payment points", standards="The six methods", measure="split")
+    expect(view.locator(".callout")).to_contain_text("fits poorly")
+    view = show(page, "Benchmarks", measure="split", order="worst")
+    assert "Implausible" in cells(view, "Providers")[0][2]
     expect(view.locator(".callout")).to_contain_text(advice)
     settle(page, view.get_by_role("link", name="Hôpital").first.click)
     [row] = [

@@ -32,7 +32,7 @@ function riskRow({ outcome, risk, procedure }, scale) {
     h("h3", {}, outcome.outcome_name),
     h("data", { value: risk }, riskText(risk)),
     h("div", { className: "bar", ariaHidden: true }, bar, mark),
-    aside(`${frequency(risk)}. Average patient: ${riskText(procedure.mean_risk)}`),
+    aside(`${frequency(risk)}. `, h("span", {}, `Average patient: ${riskText(procedure.mean_risk)}`)),
     comparison(risk, procedure.mean_risk),
   );
 }
@@ -88,7 +88,7 @@ function riskResults(procedureRisks, answers, score) {
       `Bars run from 0 to ${whole(100 * scale)}%. The black mark is the average patient who has this procedure. `,
       unknownCount > 0 && h("strong", {}, `${unknownCount} of ${counted(model.predictors.length, "risk factor")} unknown.`),
     ),
-    shown.map((result) => riskRow(result, scale)),
+    h("div", { className: "risks" }, shown.map((result) => riskRow(result, scale))),
     lacks,
     ranking.length > 0 && note(`In tests on other patients, the models ranked one who had the outcome above one who did not ${[...ends].join(" to ")} of the time.`),
   ];

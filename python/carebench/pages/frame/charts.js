@@ -74,7 +74,7 @@ function logAxis(values, format = (value) => String(value)) {
   const known = values.filter((value) => value > 0);
   const low = known.reduce((a, b) => Math.min(a, b), Infinity);
   const high = known.reduce((a, b) => Math.max(a, b), 0);
-  const steps = high / low > 300 ? [1] : high / low > 8 ? [1, 2, 5] : [1, 1.5, 2, 3, 4, 5, 6, 8];
+  const steps = high / low > 300 ? [1] : high / low > 60 ? [1, 3] : high / low > 8 ? [1, 2, 5] : [1, 1.5, 2, 3, 4, 5, 6, 8];
   const powers = Array.from({ length: 16 }, (_, index) => index - 6);
   const tickvals = powers.flatMap((power) => steps.map((step) => Number(`${step}e${power}`)));
   return { type: "log", tickvals, ticktext: tickvals.map(format), tickangle: 0 };

@@ -39,7 +39,7 @@ function table(columns, rows, limit = Infinity) {
     }),
     h("span", { className: "note print-only" }, `The first ${limit} of ${whole(rows.length)}.`),
   );
-  const scroller = h("div", { className: "table" }, h("table", { className: columns.length > 4 ? "wide" : "" }, head, body));
+  const scroller = h("div", { className: "table" }, h("table", { className: columns.length > 3 ? "wide" : "" }, head, body));
   return h("div", {}, scroller, rows.length > limit && more);
 }
 

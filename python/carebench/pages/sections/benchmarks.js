@@ -84,11 +84,14 @@ views.set("benchmarks", async (choices) => {
     estimates.map((row) => ({ ...row, ...providers[row.provider] })),
     (row) => (row.expected_rank ?? 0) - sign * (row.expected_rank == null ? row.raw_rate : row.posterior_mean),
   );
+  const ordering = new Choices("benchmarks", choices.given);
+  const isWorstFirst = ordering.pick("order", "Order", [["best", "Best first"], ["worst", "Worst first"]]) === "worst";
   const listing = rows.length > 0 &&
     card(
       "Providers",
-      `Best first. ${ESTIMATE_NOTE}`,
-      table([["Provider", (row) => [providerLink(row), row.provider_id !== row.provider_name && aside(row.provider_id)]], ...resultColumns(rows, () => population)], rows, 10),
+      ESTIMATE_NOTE,
+      ordering.element,
+      table([["Provider", (row) => [providerLink(row), row.provider_id !== row.provider_name && aside(row.provider_id)]], ...resultColumns(rows, () => population)], isWorstFirst ? rows.toReversed() : rows, 10),
     );
   const overview = latest.length > 1 && measureOverview(latest);
   if (population.is_withheld) {

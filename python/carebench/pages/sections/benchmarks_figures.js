@@ -11,7 +11,7 @@ function histogramFigure(histograms, benchmarks) {
     xaxis: { ...PERCENT_AXIS, title: "Rate", anchor: `y${panels.length + 1}`, showgrid: false },
     yaxis: { ...labelAxis(known.map((row) => METHODS[row.method][0])), domain: [top, 1] },
     annotations: known.map((row, y) => ({ text: percent(row.benchmark), xref: "paper", x: 1, xanchor: "left", xshift: 4, y, showarrow: false })),
-    margin: { l: 8, r: 72, t: 8, b: 8 },
+    margin: { l: 8, r: 12 + 7 * Math.max(...known.map((row) => percent(row.benchmark).length), 0), t: 8, b: 8 },
     shapes: known.map(({ benchmark, method }, index) => ({
       type: "line", x0: benchmark, x1: benchmark, yref: "paper", y0: 0, y1: 1 - ((1 - top) * (index + 0.5)) / known.length,
       line: method === "hist" ? { color: RED, width: 2 } : { color: INK, width: 1, dash: "dot" },

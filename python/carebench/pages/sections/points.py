@@ -25,6 +25,7 @@ SHOWN = """
 TALLIES = f"""
     select
         population_id, is_supplied, measure_id, period_start, period_end, method, basis,
+        standards_population_id,
         count(*) filter (measure_points = 10) as full_count, count(*) as score_count
     from ({SHOWN}) group by all
 """
@@ -39,8 +40,11 @@ SCHEMES = """
     from (
         select
             population_id, is_supplied, measure_id, period_start, period_end,
-            min(basis) as basis
-        from page_tallies group by all
+            min(basis) as basis, max(score_count) as provider_count,
+            bool_or(is_poor_fit) as is_poor_fit
+        from page_tallies
+        left join model_fits on subject = 'benchmarks' and fit_id = standards_population_id
+        group by all
     )
     join (select measure_id, measure_name from measures) using (measure_id)
 """
