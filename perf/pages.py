@@ -10,16 +10,36 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import duckdb
 from playwright.sync_api import Browser, sync_playwright
 
 from build import write_measures
 from carebench.pages import REPORT, write_pages
+from carebench.sql import literal
 from processes import run_dbt
 from timing import print_table, timed
 
-SIMULATED = {"small": (1, 20), "large": (500, 3000)}
+# Measures, providers and copies. Ten measures are more than one compressed piece of a page holds.
+SIMULATED = {"small": (1, 20, 1), "large": (10, 3000, 50)}
+KEYS = ("population_id", "measure_id", "measure_name", "fit_id")
 READY = "main[aria-busy=false]"
 VISIT = "address => { document.querySelector('main').ariaBusy = null; location.hash = address }"
+
+
+def multiply(source: Path, target: Path, copy_count: int) -> None:
+    """Copy each measure's results under new ids, which is far quicker than fitting as many."""
+    with duckdb.connect(target) as connection:
+        connection.execute(f"attach {literal(source)} as source (read_only)")
+        for (mart,) in connection.sql("show tables from source").fetchall():
+            keys = [
+                key for key in connection.sql(f"from source.{mart}").columns if key.endswith(KEYS)
+            ]
+            connection.execute(f"create table {mart} as from source.{mart}")
+            for copy in range(1, copy_count if keys else 0):
+                renamed = ", ".join(f"'{copy}-' || {key} as {key}" for key in keys)
+                connection.execute(
+                    f"insert into {mart} select * replace ({renamed}) from source.{mart}"
+                )
 
 
 def opening(browser: Browser, report: Path) -> dict[str, float]:
@@ -50,9 +70,11 @@ def opening(browser: Browser, report: Path) -> dict[str, float]:
 def measure(browser: Browser, name: str, scratch: Path) -> dict[str, object]:
     out = Path(name)
     if name in SIMULATED:
-        write_measures(scratch / name, *SIMULATED[name])
-        run_dbt(scratch / name)
-        out = scratch / name / "out"
+        *size, copy_count = SIMULATED[name]
+        out = scratch / name
+        write_measures(out, *size)
+        run_dbt(out)
+        multiply(out / "out/marts.duckdb", out / "marts.duckdb", copy_count)
     seconds, _ = timed(partial(write_pages, out / "marts.duckdb", scratch))
     report = scratch / REPORT
     runs = [opening(browser, report) for _ in range(3)]
