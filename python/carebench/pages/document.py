@@ -31,7 +31,7 @@ def write_document(
     tables: Iterable[Table],
     **context: Any,
 ) -> None:
-    """Only `scripts` can run: the policy names each by its hash."""
+    """Only `scripts` can run: the policy names each by its hash. The last starts the others."""
     hashes = (base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for text in scripts)
     allowed = " ".join(f"'sha256-{digest}'" for digest in hashes) or "'none'"
     page = _templates().get_template(template)

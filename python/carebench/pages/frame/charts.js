@@ -95,6 +95,8 @@ function draw(chart) {
   const { traces, layout, link } = charts.get(chart);
   const width = chart.clientWidth;
   if (!width || chart.layout?.width === width) return;
+  // Plotly is most of the page's opening time, so it waits for the first chart.
+  if (!window.Plotly) document.body.append(h("script", { text: document.querySelector("script[type='text/plain']").text }));
   const isNew = !chart.layout;
   const axes = Object.entries(layout)
     .filter(([key]) => /^[xy]axis/.test(key))
@@ -126,7 +128,7 @@ const nearScreen = new IntersectionObserver(
 function replaceView(view, content) {
   for (const chart of view.querySelectorAll(".chart")) {
     nearScreen.unobserve(chart);
-    Plotly.purge(chart);
+    if (chart.layout) Plotly.purge(chart);
   }
   view.replaceChildren(...content);
   for (const chart of view.querySelectorAll(".chart")) nearScreen.observe(chart);
