@@ -107,7 +107,7 @@ function draw(chart) {
     }]);
   const look = {
     width, height: chart.clientHeight, dragmode: false, hovermode: "closest",
-    margin: { l: 8, r: 16, t: 8, b: 8 },
+    margin: { l: 8, r: 24, t: 8, b: 8 },
     font: { family: getComputedStyle(chart).fontFamily, size: width < 420 ? 11 : 12.5, color: INK },
     legend: { orientation: "h", x: 0, y: 1.01, yanchor: "bottom", maxheight: 0.5 },
     hoverlabel: { bgcolor: "white", bordercolor: GREY, font: { color: INK }, align: "left" },

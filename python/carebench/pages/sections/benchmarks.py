@@ -217,4 +217,6 @@ def _findings(marts: Marts) -> Iterator[str]:
             f"The choice of method matters most on “{row['measure_name']}”, where the benchmarks "
             f"run from {percent(row['lowest'])} to {percent(row['highest'])}."
         )
+    if lacking := marts.rows(f"select 1 from ({LATEST}) where benchmark is null"):
+        yield f"No model-based benchmark can be given for {count(len(lacking), 'measure')}."
     yield from _poor_fits(marts)

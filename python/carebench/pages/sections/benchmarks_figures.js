@@ -4,11 +4,17 @@ function histogramFigure(histograms, benchmarks) {
   const panels = Object.keys(ESTIMATORS).flatMap((estimator) => byEstimator.get(estimator) ?? []);
   const known = benchmarks.filter((row) => row.benchmark != null);
   const tallest = Math.max(...panels.flatMap((panel) => panel.bars.map(([, height]) => height)));
+  const extent = [
+    ...panels.flatMap(({ bars, width }) => bars.flatMap(([bin]) => [bin * width, (bin + 1) * width])),
+    ...known.flatMap((row) => [row.benchmark_lower ?? row.benchmark, row.benchmark_upper ?? row.benchmark]),
+  ];
+  const [low, high] = [Math.min(...extent), Math.max(...extent)];
+  const margin = 0.02 * (high - low);
   const height = 190 + 140 * panels.length;
   const top = 1 - 135 / height;
   const layout = {
     height,
-    xaxis: { ...PERCENT_AXIS, title: "Rate", anchor: `y${panels.length + 1}`, showgrid: false },
+    xaxis: { ...PERCENT_AXIS, title: "Rate", range: [low - margin, high + margin], anchor: `y${panels.length + 1}`, showgrid: false },
     yaxis: { ...labelAxis(known.map((row) => METHODS[row.method][0])), domain: [top, 1] },
     annotations: known.map((row, y) => ({ text: percent(row.benchmark), xref: "paper", x: 1, xanchor: "left", xshift: 4, y, showarrow: false })),
     margin: { l: 8, r: 12 + 7 * Math.max(...known.map((row) => percent(row.benchmark).length), 0), t: 8, b: 8 },
@@ -57,6 +63,8 @@ function markedPoint(rows, id, x, y) {
 
 function funnelFigure(rows, limits, sign, marked) {
   const [x, y] = [(row) => row.denominator, (row) => row.raw_rate];
+  // Where all providers are of one size, the limits are short level lines.
+  if (limits.length === 1) limits = [0.8, 1.25].map((factor) => ({ ...limits[0], denominator: factor * limits[0].denominator }));
   const size = rows.length > 500 ? 4 : 6;
   const curve = (column, style) => limits.length > 0 && guide(limits.map(x), pluck(limits, column), style);
   const outliers = (side, name, color) => {

@@ -107,7 +107,8 @@ def _findings(marts: Marts) -> Iterator[str]:
         ends = dict.fromkeys(percent(end["share"]) for end in (shares[0], shares[-1]))
         yield (
             f"If {measures} were paid by Medicare's points system, {' to '.join(ends)} of results "
-            "would earn all 10 points, depending on how the benchmark is set."
+            "would earn all 10 points"
+            + (", depending on how the benchmark is set." if len(ends) > 1 else ".")
         )
         if row["lacks_history"]:
             yield "Where there is no earlier period, no points are given for improvement."
