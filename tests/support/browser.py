@@ -33,6 +33,7 @@ def opened(browser, path, width=1280):
         context.on("request", lambda request: requests.append(request.url))
         page.goto(path.as_uri())
         try:
+            page.wait_for_selector("main[aria-busy=false], #procedure-search")
             yield page
         finally:
             assert not faults, faults

@@ -1,6 +1,7 @@
 const part = (id) => document.getElementById(id);
 const fill = (id, ...content) => part(id).replaceChildren(...nodes(content));
 
+const commonestFirst = sorted(await load("procedures"), (row) => -row.case_count);
 let chosen;
 
 function update() {
@@ -48,7 +49,6 @@ part("reset").onclick = () => {
   part("procedure-search").focus();
 };
 
-const commonestFirst = sorted(await load("procedures"), (row) => -row.case_count);
 fill("finder", search({ id: "procedure-search", label: "Search by code or words", placeholder: "Code or words", items: commonestFirst.map(procedureItem), choose }));
 fill("performance", performanceCard(model.outcomes));
 update();
