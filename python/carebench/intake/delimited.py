@@ -40,7 +40,8 @@ csv.field_size_limit(max(BLOCK_BYTES, csv.field_size_limit()))
 def read_delimited(name: str, data: bytes, vocabulary: Set[str], names: Sequence[str]) -> Sheet:
     """Read text. `names` stands in for a missing header; with one name, a line is one cell."""
     decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=9, preemptive_behaviour=False)
-    if (best := decoded.best()) is None:
+    # The library's own favourite can be Windows-1252 for a short file that is valid UTF-8.
+    if (best := min(decoded, key=lambda m: ENCODINGS.index(m.encoding), default=None)) is None:
         raise BuildError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     if (text := best.output()) == data:
         text = data  # The caller keeps its bytes, so a copy would double the memory.

@@ -57,7 +57,7 @@ def word_reading(name: str, column: Column) -> str:
     if column.type == "yes_no":
         word = r"regexp_replace(cell, '[.,]0*$', '')"
         return f"case when {word} in {YES} then true when {word} in {NO} then false end"
-    return _level(column) if column.type == "category" else _text(name)
+    return _level(column) if column.type == "category" else _text(name, column)
 
 
 def native_reading(column: Column, kind: pa.DataType) -> str | None:
@@ -74,16 +74,23 @@ def has_no_value(name: str, column: Column) -> str:
 
     R writes a missing `patient_id` as NA, which would make one patient of many.
     """
-    if column.type == "text" and (column.required or not name.endswith("_id")):
+    if column.type == "text" and not _is_optional_id(name, column):
         return "cell in ('null', 'not available', '#n/a')"
     if column.type == "category":
         return f"cell in {NO_VALUE} and first is null"
     return f"cell in {NO_VALUE}"
 
 
-def _text(name: str) -> str:
+def _is_optional_id(name: str, column: Column) -> bool:
+    return name.endswith("_id") and not column.required
+
+
+def _text(name: str, column: Column) -> str:
     """Exports write `="010001"` to keep a zero. In `1.23E+11`, a spreadsheet has lost digits."""
     text = r"""regexp_replace(nfc_normalize(replace(text, chr(160), ' ')), '^="(.+)"$', '\1')"""
+    if _is_optional_id(name, column):
+        # One blank makes pandas write the rest of a column's ids as 1001.0.
+        text = rf"regexp_replace({text}, '^(\d+)\.0$', '\1')"
     lost = r"#(ref!|value!|div/0!|name\?|num!|formula!)"
     lost += r"|\d([.,]\d+)?e\+\d\d" * name.endswith(("_id", "_code"))
     return f"if(regexp_full_match(cell, '{lost}'), null, {text})"

@@ -50,7 +50,7 @@ def test_a_row_that_sums_the_others_is_a_total_only_where_chance_cannot_explain_
 
 
 def test_ids_that_an_export_spoiled_never_merge_patients(tmp_path):
-    ids = ["NA", "nan", ".", "1.23457E+11", "#REF!", "1e5"]
+    ids = ["NA", "nan", ".", "1.23457E+11", "#REF!", "1e5", "1001.0"]
     text = "case_id,procedure_code,patient_id\n" + "".join(f"c{i},1,{i}\n" for i in ids)
     floats = pa.table(
         {"case_id": [b"d", "é".encode()], "procedure_code": [1.0, 45.1]}
@@ -62,6 +62,7 @@ def test_ids_that_an_export_spoiled_never_merge_patients(tmp_path):
     kept = dict(intake.kept("surgical_cases", "case_id, patient_id"))
     assert {case: patient for case, patient in kept.items() if patient} == {
         "c1e5": "1e5",
+        "c1001.0": "1001",
         "d": "1234567890123456",
     }
     assert "é" in kept
@@ -110,6 +111,32 @@ def test_percent_signs_outside_a_percent_column(tmp_path):
     intake = read_files(tmp_path, files)
     assert intake.kept("provider_scores", "provider_id, performance") == [("a", 85), ("c", 85)]
     assert intake.kept("vitals", "spo2, heart_rate") == [(97, 72)]
+
+
+def test_short_utf_8_files_are_not_taken_for_windows_1252(tmp_path):
+    files = {
+        "surgeon_ratings.csv": "scenario_id,rater_id,rating\n"
+        "狼舅惊苯狼舅,r1,3\n狼舅惊苯狼舅,r2,5\nCase B,r1,\n",
+        "provider_scores.csv": "provider_id,measure_id,performance\na,SEP_1,\u22121.5\n",
+    }
+    intake = read_files(tmp_path, files)
+    assert intake.kept("surgeon_ratings", "distinct scenario_id") == [("狼舅惊苯狼舅",)]
+    assert intake.kept("provider_scores", "performance") == [(-1.5,)]
+
+
+def test_letter_case_never_splits_a_cohort_or_score_and_a_bad_band_is_not_called_a_gap(tmp_path):
+    files = {
+        "encounters.csv": "encounter_id,admitted_at,ward\na,2024-01-01,ICU\nb,2024-01-01,icu\n",
+        "external_scores.csv": "encounter_id,observed_at,score_id,score\n"
+        "a,2024-01-01,Vendor,1\nb,2024-01-01,vendor,1\n",
+        "score_bands.csv": "score_id,sign,minimum,maximum,points\n"
+        "mine,spo2,,91,three\nmine,spo2,92,,0\n",
+    }
+    problems = read_files(tmp_path, files, ews_cohorts=["ward"]).problems.splitlines()
+    assert [problem.partition(".")[0] for problem in problems] == [
+        "A cohort of encounters is spelled ward ICU and ward icu",
+        "A score in external_scores is spelled Vendor and vendor",
+    ]
 
 
 def test_times_of_day(tmp_path):

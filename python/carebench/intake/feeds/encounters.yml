@@ -31,6 +31,12 @@ rules:
 notices:
   - level: stop
     query: |
+      from intake.case_clashes('A cohort of encounters', (
+          select list(distinct name || ' ' || attributes[name])
+          from feeds.encounters, (select unnest(ews_cohorts) as name from intake.settings)
+      ))
+  - level: stop
+    query: |
       with known as (
           select distinct unnest(map_keys(attributes)) as name from feeds.encounters
       )

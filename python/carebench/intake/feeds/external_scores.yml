@@ -27,6 +27,11 @@ rules:
 notices:
   - level: stop
     query: |
+      from intake.case_clashes(
+          'A score in external_scores', (select list(distinct score_id) from feeds.external_scores)
+      )
+  - level: stop
+    query: |
       select distinct
           'external_scores has a score called ' || score_id || ', which is also computed from '
           || 'vitals. Rename it, in mapping.yml with `score_id: score_id || ''_recorded''`.'

@@ -121,7 +121,9 @@ notices:
               || if(arg_min(is_on_oxygen, scale * 2 + is_on_oxygen::int), 'oxygen', 'air'))
           || '. Each value needs exactly one band, even for 0 points. '
           || 'A band includes both its minimum and its maximum.'
-      from coverage where band_count <> 1
+      from coverage
+      -- A rejected row leaves a gap, and the gate names the row.
+      where band_count <> 1 and not exists (from intake.score_bands where _action = 'rejected')
       group by score_id, sign, value, level, band_count
       qualify row_number() over (partition by score_id, sign, band_count order by value, level) = 1
       order by all
