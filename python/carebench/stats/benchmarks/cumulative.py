@@ -24,6 +24,7 @@ def _cdf_polynomial() -> Floats:
 
 
 CDF_POLYNOMIAL = _cdf_polynomial()
+DENSITY_POLYNOMIAL = polynomial.polyder(CDF_POLYNOMIAL)
 
 
 def cdf_at_nodes(masses: Floats) -> Floats:
@@ -53,13 +54,13 @@ def neighbourhoods(totals: Floats, rows: Indices, nodes: Indices) -> Floats:
 
 def crossings(neighbours: Floats, levels: Floats) -> Floats:
     """How many nodes past the middle of each neighbourhood the CDF reaches its level."""
-    cdf = np.tensordot(CDF_POLYNOMIAL, neighbours, axes=(1, -1))
-    density = polynomial.polyder(cdf)
+    cdf, density = neighbours @ CDF_POLYNOMIAL.T, neighbours @ DENSITY_POLYNOMIAL.T
     before, after = neighbours[..., 3], neighbours[..., 4]
     part = (levels - before) / (after - before)
     for _ in range(3):
-        excess = polynomial.polyval(part, cdf, tensor=False) - levels
-        slope = np.maximum(polynomial.polyval(part, density, tensor=False), 1e-12)
+        powers = np.vander(part.ravel(), len(NEIGHBOURS), increasing=True).reshape(cdf.shape)
+        excess = np.einsum("...i,...i", powers, cdf) - levels
+        slope = np.maximum(np.einsum("...i,...i", powers[..., :-1], density), 1e-12)
         part = np.clip(part - excess / slope, -0.5, 1.5)
     # A running total includes its own node, so it stands half a node further on.
     return part + 0.5

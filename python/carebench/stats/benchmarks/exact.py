@@ -26,7 +26,7 @@ from carebench.stats.benchmarks.tally import Tally
 GRID_SIZES = (13, 13, 13, 17, 21, 27, 33, 41, 51, 63, 63, 63)
 # Fewer providers than this leave a skewed posterior, and start from a finer grid.
 MANY_PROVIDERS = 200
-FEW_PROVIDERS_SIZE = 21
+FEW_PROVIDERS_SIZE = 15
 BLOCK_ROWS = 64
 # Nodes of (mu, sigma) with less posterior mass than this are left out of the summaries.
 NEGLIGIBLE_MASS = 1e-6

@@ -17,7 +17,7 @@ from carebench.stats.benchmarks.posterior import MAX_SIGMA
 # A range aims to end where the log density has fallen by this much: 6 SDs of a normal.
 DROP = 18.0
 # A grid fits when every figure from `HyperGrid.check` is below its limit.
-LIMITS = {"edge_mass": 2e-5, "node_spacing": 1.25, "ripple": 2e-4}
+LIMITS = {"edge_mass": 2e-5, "node_spacing": 1.25, "ripple": 1e-4}
 MAX_FINENESS = 8
 
 
