@@ -25,7 +25,7 @@ regexp_matches(name, '^\pL') and name not in (
 );
 
 -- The message for a feed's rows whose measure is not in the seed.
-create macro intake.unknown_directions(feed) as table
+create macro intake.unknown_directions(feed, seed := 'intake.measures') as table
 select
     'The direction of ' || count(*) || ' measure(s) is unknown, so they were skipped. '
     || 'Put these lines in measures.csv in the data or config folder, '
@@ -38,6 +38,10 @@ from (
         '"' || replace(measure_id, '"', '""') || '"',
         measure_id
     ) as quoted
-    from query_table(feed) where _rule = 'unknown_direction'
+    from query_table(feed)
+    -- A rejected row of the seed has its own message, and may well give the direction.
+    anti join (select measure_id as id from query_table(seed) where _action = 'rejected')
+        on intake.loose_id(id) = intake.loose_id(measure_id)
+    where _rule = 'unknown_direction'
 )
 having count(*) > 0;
