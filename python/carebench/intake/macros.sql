@@ -2,14 +2,6 @@
 
 create macro intake.loose_id(id) as upper(translate(id, '- ', '__'));
 
--- A message for each of a column's values that would be split into groups by letter case alone.
-create macro intake.case_clashes(name, spellings) as table
-select
-    name || ' is spelled ' || string_agg(spelling, ' and ' order by spelling)
-    || '. Use one spelling, or upper() in mapping.yml.'
-from (select unnest(spellings) as spelling)
-group by lower(spelling) having count(*) > 1 order by all limit 5;
-
 -- The items of a list in a seed's cell.
 create macro intake.items(cell) as
 [trim(item) for item in string_split(coalesce(cell, ''), '|') if trim(item) <> ''];

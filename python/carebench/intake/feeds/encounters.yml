@@ -31,10 +31,15 @@ rules:
 notices:
   - level: stop
     query: |
-      from intake.case_clashes('A cohort of encounters', (
-          select list(distinct name || ' ' || attributes[name])
-          from feeds.encounters, (select unnest(ews_cohorts) as name from intake.settings)
-      ))
+      with cohorts as (
+          select distinct name || ' ' || attributes[name] as cohort
+          from feeds.encounters
+          cross join (select unnest(ews_cohorts) as name from intake.settings)
+      )
+      select
+          'A cohort of encounters is spelled ' || min(cohort) || ' and ' || max(cohort)
+          || '. Use one spelling, or lower() in mapping.yml.'
+      from cohorts group by lower(cohort) having count(cohort) > 1
   - level: stop
     query: |
       with known as (

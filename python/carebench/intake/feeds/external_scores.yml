@@ -27,9 +27,11 @@ rules:
 notices:
   - level: stop
     query: |
-      from intake.case_clashes(
-          'A score in external_scores', (select list(distinct score_id) from feeds.external_scores)
-      )
+      select
+          'A score in external_scores is spelled ' || min(score_id) || ' and ' || max(score_id)
+          || '. Use one spelling, or lower() in mapping.yml.'
+      from (select distinct score_id from feeds.external_scores)
+      group by lower(score_id) having count(*) > 1
   - level: stop
     query: |
       select distinct
