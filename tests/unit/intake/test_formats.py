@@ -14,7 +14,7 @@ import xlsxwriter
 
 from support.files import workbook, zipped
 from support.intake import read_files
-from support.reference import shared
+from support.reference import ROOT
 
 CLEAN = """\
 provider_id,measure_id,numerator,denominator,period_start,period_end
@@ -160,7 +160,7 @@ def test_a_file_that_sas_wrote_is_read_whole(tmp_path):
             procedure_description: species
             work_rvu: sepal_length
         """
-    content = shared("data/sas-iris/iris.sas7bdat").read_bytes()
+    content = gzip.decompress((ROOT / "tests/fixtures/iris.sas7bdat.gz").read_bytes())
     intake = read_files(tmp_path, {"iris.sas7bdat": content, "mapping.yml": mapping})
     assert intake.issues("procedures") == {("skipped", "exact_duplicate"): 1}
     assert intake.rows(
