@@ -23,4 +23,4 @@ def model(dbt, session):
     if not chosen.risk_from_words:
         prepared = replace(prepared, texts={})
     populations = read_populations(prepared, predictors, groups)
-    return fit_surgical_risk(prepared, populations, chosen.risk_prior)
+    return fit_surgical_risk(prepared, populations, chosen)

@@ -17,9 +17,9 @@ patient_logits as (
     where model_id = 'universal'
 ),
 
-procedure_logits as (
-    select * from {{ ref('int_surgical__procedure_logits') }}
-    where model_id = 'universal'
+slopes as (
+    select * from {{ ref('risk_coefficients') }}
+    where term = 'linear_risk'
 ),
 
 case_risks as (
@@ -57,12 +57,12 @@ borrowed_risks as (
         linear_risks.outcome_id,
         linear_risks.procedure_code,
         patient_bins.case_count,
-        {{ expit('patient_bins.patient_logit + procedure_logits.procedure_logit') }} as risk
+        slopes.estimate * linear_risks.linear_risk as logit,
+        slopes.estimate * linear_risks.as_new_linear_risk as as_new_logit,
+        {{ expit('patient_bins.patient_logit + logit') }} as risk,
+        {{ expit('patient_bins.patient_logit + as_new_logit') }} as as_new_risk
     from linear_risks
-    inner join procedure_logits
-        on
-            linear_risks.outcome_id = procedure_logits.outcome_id
-            and linear_risks.procedure_code = procedure_logits.procedure_code
+    inner join slopes on linear_risks.outcome_id = slopes.outcome_id
     inner join patient_bins on linear_risks.outcome_id = patient_bins.outcome_id
     cross join stg_settings
     where linear_risks.case_count < greatest({{ min_case_count }}, stg_settings.min_cell_size)
@@ -73,7 +73,10 @@ all_patients as (
         outcome_id,
         procedure_code,
         weighted_avg(risk, case_count) as mean_risk,
-        sqrt(greatest(0, weighted_avg(risk * risk, case_count) - mean_risk ** 2)) as risk_sd
+        weighted_avg(risk * risk, case_count) - mean_risk ** 2 as risk_variance,
+        weighted_avg(as_new_risk, case_count) as as_new_mean_risk,
+        weighted_avg(as_new_risk * as_new_risk, case_count) - as_new_mean_risk ** 2
+            as as_new_risk_variance
     from borrowed_risks
     group by outcome_id, procedure_code
 )
@@ -96,7 +99,12 @@ select
         else 'average'
     end as basis,
     round(coalesce(all_patients.mean_risk, own_patients.mean_risk), 10) as mean_risk,
-    round(coalesce(all_patients.risk_sd, own_patients.risk_sd), 10) as risk_sd
+    round(coalesce(sqrt(abs(all_patients.risk_variance)), own_patients.risk_sd), 10) as risk_sd,
+    linear_risks.as_new_linear_risk,
+    case linear_risks.as_new_uses_words when true then 'words' when false then 'average' end
+        as as_new_basis,
+    round(all_patients.as_new_mean_risk, 10) as as_new_mean_risk,
+    round(sqrt(abs(all_patients.as_new_risk_variance)), 10) as as_new_risk_sd
 from linear_risks
 inner join procedures on linear_risks.procedure_code = procedures.procedure_code
 left join own_patients

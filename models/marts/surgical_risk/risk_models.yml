@@ -153,5 +153,13 @@ models:
           The risk of the average patient who has this procedure. For a code with under 25 cases, of
           all patients as if they had it.
       - {name: risk_sd, data_type: double, description: The SD of those patients' risks.}
+      - name: as_new_linear_risk
+        data_type: double
+        description: >
+          For a code under `min_cell_size`, its linear risk as a new code, learned without the cases
+          of any such code. It repeats no small cell's outcomes, so the calculator page can hold it.
+      - {name: as_new_basis, data_type: varchar, description: "What that rests on: `words` or `average`."}
+      - {name: as_new_mean_risk, data_type: double, description: "`mean_risk` at that linear risk."}
+      - {name: as_new_risk_sd, data_type: double, description: "`risk_sd` at that linear risk."}
     data_tests:
       - unique_key: {arguments: {columns: [outcome_id, procedure_code]}}

@@ -5,6 +5,7 @@ import re
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from scipy.special import expit, logit
 
 from support.browser import opened
 from support.pages import DESCRIPTION, OUTCOME, query, rewritten
@@ -63,7 +64,9 @@ def fill_in(page, case):
 def test_risks_equal_the_sql_for_random_patients_at_each_adjustment(page, out, cases):
     expected = query(out, "from case_risks").set_index(["case_id", "outcome_id"])
     compared = imputed = 0
-    for case_id, case in cases.sample(60, random_state=1).iterrows():
+    rare = query(out, "from procedure_risks where case_count is null").procedure_code
+    common = cases[~cases.procedure_code.isin(rare)]
+    for case_id, case in common.sample(60, random_state=1).iterrows():
         for outcome_id, risks in fill_in(page, case).items():
             row = expected.loc[case_id, outcome_id]
             # The SQL rounds logits to 10 places.
@@ -143,9 +146,24 @@ def test_it_says_when_an_estimate_rests_on_few_cases_or_on_words(page, out, ordi
     expect(page.locator("#results")).not_to_contain_text("rest on")
 
 
-@pytest.mark.parametrize(
-    "change", [{"procedure_code": "00001"}, {"ventilator": "1"}, {"frailty": "fit"}]
-)
+def test_a_rare_procedure_is_scored_as_a_new_one(page, out, ordinary):
+    """All four patients who had 00001 died. 00002 has the same known words, and no case."""
+    code = "00001"
+    risks = query(out, "from procedure_risks where outcome_id = 'mortality'")
+    risks = risks.set_index("procedure_code")
+    [slope] = query(
+        out, "from risk_coefficients where outcome_id = 'mortality' and term = 'linear_risk'"
+    ).estimate
+    usual = fill_in(page, ordinary)["mortality"][0]
+    shift = risks.as_new_linear_risk[code] - risks.linear_risk[ordinary["procedure_code"]]
+    rare = fill_in(page, ordinary | {"procedure_code": code})["mortality"][0]
+    assert rare == pytest.approx(expit(logit(usual) + slope * shift))
+    assert risks.as_new_linear_risk[code] == risks.as_new_linear_risk["00002"]
+    assert risks.as_new_linear_risk[code] < risks.linear_risk[code] - 0.5
+    expect(page.locator("#results")).to_contain_text("are a rough guide")
+
+
+@pytest.mark.parametrize("change", [{"ventilator": "1"}, {"frailty": "fit"}])
 def test_a_small_cell_gets_a_reason_and_no_estimate(page, ordinary, change):
     assert fill_in(page, ordinary | change) == {}
     expect(page.locator("#results")).to_contain_text(

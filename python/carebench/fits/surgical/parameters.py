@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from carebench.fits.surgical.cases import Cases
 from carebench.fits.surgical.patients import PatientTerms
+from carebench.fits.surgical.procedures import as_new_risks
 from carebench.fits.surgical.risk_model import OutcomeModels, RiskModel
 from carebench.fits.surgical.validation import Row
 from carebench.stats.design_matrix import Floats, Indices
@@ -75,13 +76,20 @@ def coefficients(model: RiskModel) -> Iterator[Row]:
         yield {"term": term, "estimate": estimate, "standard_error": standard_error}
 
 
-def procedures(cases: Cases, rows: Indices, model: RiskModel) -> Iterator[Row]:
+def procedures(
+    cases: Cases, rows: Indices, outcome: Floats, model: RiskModel, min_cell_size: int
+) -> Iterator[Row]:
+    as_new = as_new_risks(cases, rows, outcome, model.procedures, min_cell_size)
     counts = np.bincount(cases.codes[rows], minlength=len(cases.procedure_codes))
     risks, uses_words = model.procedures.by_code[:-1, 0], model.procedures.uses_words
     for position, code in enumerate(cases.procedure_codes):
-        yield {
+        row = {
             "procedure_code": code,
             "case_count": counts[position],
             "linear_risk": risks[position],
             "uses_words": uses_words is not None and bool(uses_words[position]),
         }
+        if as_new and counts[position] < min_cell_size:
+            row["as_new_linear_risk"] = as_new.logits[position]
+            row["as_new_uses_words"] = bool(as_new.uses_words[position])
+        yield row

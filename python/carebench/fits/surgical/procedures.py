@@ -6,8 +6,9 @@ import numpy as np
 
 from carebench.fits.surgical.cases import Cases, Population
 from carebench.stats.design_matrix import Floats, Indices, Mask
+from carebench.stats.laplace import FitError
 from carebench.stats.tally import Tally
-from carebench.stats.text_risk import text_risks, useful_texts
+from carebench.stats.text_risk import TextRisks, text_risks, useful_texts
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,23 @@ def linear_risk_terms(
     return ProcedureTerms(
         ["linear_risk"], by_code, by_fold[folds, codes, None], names, risks.uses_words
     )
+
+
+def as_new_risks(
+    cases: Cases, rows: Indices, outcome: Floats, terms: ProcedureTerms, min_cell_size: int
+) -> TextRisks | None:
+    """The linear risks with no case of any code under `min_cell_size`, whose own would repeat a
+    few patients' outcomes. None if the other codes are too little to learn from.
+    """
+    codes, code_count = cases.codes[rows], len(cases.procedure_codes)
+    counts = np.bincount(codes, minlength=code_count).astype(float)
+    events = np.bincount(codes, outcome[rows], code_count).astype(float)
+    is_common = counts >= min_cell_size
+    texts = [cases.texts[name] for name in terms.texts]
+    try:
+        return text_risks(texts, counts * is_common, events * is_common)
+    except FitError:
+        return None
 
 
 def subtype_terms(cases: Cases, rows: Indices, population: Population) -> ProcedureTerms:

@@ -13,6 +13,7 @@ from carebench.fits.surgical.patients import PatientTerms, learn_patient_terms
 from carebench.fits.surgical.risk_model import OutcomeModels, fit_outcome
 from carebench.fits.surgical.schemas import SCHEMA, TABLES
 from carebench.fits.surgical.validation import Row
+from carebench.settings import Settings
 from carebench.stats.design_matrix import Floats, Mask
 from carebench.stats.laplace import WEAK_PRIOR_SD
 
@@ -27,7 +28,7 @@ class _Results:
         self.tables[table] += (key | row for row in rows)
 
 
-def fit_surgical_risk(cases: Cases, populations: list[Population], has_prior: bool) -> pa.Table:
+def fit_surgical_risk(cases: Cases, populations: list[Population], settings: Settings) -> pa.Table:
     """One row, with each table of `schemas.TABLES` as a list. The universal population is first."""
     results = _Results()
     universal, *groups = populations
@@ -36,9 +37,8 @@ def fit_surgical_risk(cases: Cases, populations: list[Population], has_prior: bo
     cohorts[UNIVERSAL] = {"all": universal.is_member} | {
         name: mask for masks in cohorts.values() for name, mask in masks.items()
     }
-    prior_sd = WEAK_PRIOR_SD if has_prior else inf
     for population in populations:
-        _add_population(results, cases, population, cohorts[population.model_id], prior_sd)
+        _add_population(results, cases, population, cohorts[population.model_id], settings)
     if len(cases.provider_ids) < 2:
         logger.info("Surgical risk: fewer than two hospitals, so none has an odds ratio.")
     return pa.Table.from_pylist([results.tables], SCHEMA)
@@ -49,8 +49,9 @@ def _add_population(
     cases: Cases,
     population: Population,
     cohorts: dict[str, Mask],
-    prior_sd: float,
+    settings: Settings,
 ) -> None:
+    prior_sd = WEAK_PRIOR_SD if settings.risk_prior else inf
     is_training = population.is_member & ~cases.is_validation
     trained = learn_patient_terms(cases, population.predictors, is_training)
     published = learn_patient_terms(cases, population.predictors, population.is_member)
@@ -62,7 +63,7 @@ def _add_population(
     for outcome_id, outcome in cases.outcomes.items():
         models = fit_outcome(cases, population, outcome, (trained, published), prior_sd)
         outcome_key = key | {"outcome_id": outcome_id}
-        _add_model(results, outcome_key, cases, outcome, models)
+        _add_model(results, outcome_key, cases, outcome, models, settings.min_cell_size)
         _add_validation(results, outcome_key, cases, models, cohorts)
         statuses[outcome_id] = models.status
         if models.published and not cases.is_validation[models.rows].any():
@@ -76,7 +77,12 @@ def _add_population(
 
 
 def _add_model(
-    results: _Results, key: Row, cases: Cases, outcome: Floats, models: OutcomeModels
+    results: _Results,
+    key: Row,
+    cases: Cases,
+    outcome: Floats,
+    models: OutcomeModels,
+    min_cell_size: int,
 ) -> None:
     results.add("models", key, [parameters.summary(cases, outcome, models)])
     if models.published:
@@ -84,7 +90,9 @@ def _add_model(
     if key["model_id"] == UNIVERSAL:
         results.add("hospitals", key, hospital_results(cases, outcome, models))
         if models.published:
-            rows = parameters.procedures(cases, models.rows, models.published)
+            rows = parameters.procedures(
+                cases, models.rows, outcome, models.published, min_cell_size
+            )
             results.add("procedures", key, rows)
 
 

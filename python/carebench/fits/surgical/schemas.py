@@ -42,6 +42,8 @@ TABLES = {
         "case_count": _COUNT,
         "linear_risk": _NUMBER,
         "uses_words": pa.bool_(),
+        "as_new_linear_risk": _NUMBER,
+        "as_new_uses_words": pa.bool_(),
     },
     "performance": {
         **_KEY,

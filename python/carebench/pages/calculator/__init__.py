@@ -16,17 +16,25 @@ PROCEDURES = """
 """
 
 # A rare code's linear risk repeats its few patients' outcomes. So does that of a code with no
-# case, if it borrows from a word that only they have.
+# case, if it borrows from a word that only they have. Both are scored as new codes.
 RISKS = """
-    select procedure, outcome_id, risks.case_count, basis, linear_risk, mean_risk, risk_sd
-    from procedure_risks as risks
-    join page_procedures using (procedure_code)
-    anti join (
-        from word_procedures join rare_words using (word)
-    ) as borrowed
-        on basis = 'words' and risks.procedure_code = borrowed.procedure_code
-        and risks.outcome_id = borrowed.outcome_id
-    where risks.case_count is not null
+    with risks as (
+        select *, case_count is null or basis = 'words' and (outcome_id, procedure_code) in (
+            select (outcome_id, procedure_code) from word_procedures join rare_words using (word)
+        ) as is_small
+        from procedure_risks
+    ),
+    shown as (
+        select procedure_code, outcome_id, basis, linear_risk, mean_risk, risk_sd
+        from risks where not is_small
+        union all
+        select
+            procedure_code, outcome_id, 'as_new_' || as_new_basis,
+            as_new_linear_risk, as_new_mean_risk, as_new_risk_sd
+        from risks where is_small and as_new_basis is not null
+    )
+    select procedure, shown.* exclude (procedure_code)
+    from shown join page_procedures using (procedure_code)
 """
 
 TABLES = [

@@ -3,6 +3,8 @@ const BASES = {
   few_cases_and_words: "rest on few cases of this procedure, and lean on the words of its description",
   words: "rest on the words of this procedure's description, as the data have no case of it",
   average: "are those of an average procedure, as the data have no case of this one",
+  as_new_words: `are a rough guide, from the words of this procedure's description. Under ${MIN_CELL_SIZE} patients had it, and their outcomes are left out for their privacy`,
+  as_new_average: `are a rough guide, for an average procedure. Under ${MIN_CELL_SIZE} patients had this one, and their outcomes are left out for their privacy`,
 };
 const ADJUSTMENTS = { 2: "somewhat", 3: "significantly" };
 const SCALES = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1];
