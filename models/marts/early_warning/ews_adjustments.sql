@@ -44,7 +44,7 @@ row_counts as (
     group by feed, reason
 ),
 
-merges as (
+moments as (
     select
         coalesce(sum(row_count), 0) as used_count,
         sum(row_count - 1) as merged_count,
@@ -102,8 +102,8 @@ cut_rows as (
 ),
 
 {% set single_counts = [
-    ('vitals', 'merged', 'same_moment_as_another_row', 'merged_count', 'merges'),
-    ('vitals', 'merged', 'moments_with_differing_values', 'differing_count', 'merges'),
+    ('vitals', 'merged', 'same_moment_as_another_row', 'merged_count', 'moments'),
+    ('vitals', 'merged', 'moments_with_differing_values', 'differing_count', 'moments'),
     ('deterioration_events', 'left_out', 'type_not_selected', 'other_type_count', 'events'),
     ('deterioration_events', 'left_out', 'after_the_time_at_risk', 'later_count', 'events'),
     ('encounters', 'closed', 'open_but_silent_for_two_days',
@@ -117,9 +117,9 @@ adjustments as (
         if(row_counts.reason = 'at_risk', 'no_valid_sign', row_counts.reason) as reason,
         cast(null as double) as horizon_hours,
         row_counts.row_count
-        - case when row_counts.reason = 'at_risk' then merges.used_count else 0 end as row_count
+        - case when row_counts.reason = 'at_risk' then moments.used_count else 0 end as row_count
     from row_counts
-    cross join merges
+    cross join moments
     where row_counts.reason != 'at_risk' or row_counts.feed = 'vitals'
     union all
     select

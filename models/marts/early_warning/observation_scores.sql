@@ -4,7 +4,7 @@ with stays as (
     select * from {{ ref('int_early_warning__stays') }}
 ),
 
-signs as (
+signs as (  -- noqa: ST03
     select * from {{ ref('int_early_warning__signs') }}
 ),
 
