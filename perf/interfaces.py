@@ -3,8 +3,6 @@
 Name sizes (`small`, `large`) or subjects (`benchmarks`, `surgical`, `warning`) to run fewer.
 """
 
-import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -17,13 +15,12 @@ import pandas as pd
 import carebench
 from carebench.demo import benchmarks, early_warning
 from carebench.demo.surgical_registry import simulate_registry
-from carebench.folders import PROJECT
+from processes import run
 from timing import print_table, timed
 
 type Frames = dict[str, pd.DataFrame]
 type Row = dict[str, object]
 
-BIN = Path(sys.executable).parent
 SIZES = ("small", "large")
 NEW_PROCESS = """
 import sys, pathlib, pandas, carebench
@@ -68,19 +65,12 @@ SUBJECTS = {
 }
 
 
-def seconds(work: Callable[[], object]) -> str:
-    """Wall time, and in brackets the CPU time of this process and its children."""
-    before = sum(os.times()[:4])
-    wall, _ = timed(work, repeats=1)
-    return f"{wall:.2f} ({sum(os.times()[:4]) - before:.2f})"
+def seconds(work: Callable[[], object]) -> float:
+    return timed(work, repeats=1)[0]
 
 
-def command(program: str, *words: object, **variables: Path) -> str:
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("CAREBENCH_")}
-    environment |= {name: str(value) for name, value in variables.items()}
-    line = [BIN / program, *map(str, words)]
-    run = partial(subprocess.run, check=True, capture_output=True, cwd=PROJECT, env=environment)
-    return seconds(partial(run, line))
+def command(program: str, *words: object, **variables: Path) -> float:
+    return run(program, *words, **variables).seconds
 
 
 def call_library(subject: Subject, frames: Frames) -> None:
