@@ -141,7 +141,7 @@ if __name__ == "__main__":
     measure, sizes = {
         "peer": (peer, [50_000, 5_000_000]),
         "cutoffs": (cutoffs, [10, 100, 1000]),
-        "builds": (builds, [50_000, 5_000_000, 50_000_000]),
+        "builds": (builds, [5_000_000, 50_000_000]),
     }[sys.argv[1]]
     table = []
     for size in map(int, sys.argv[2:] or sizes):
