@@ -18,6 +18,8 @@ SEED = 2014
 ATTEMPTS = (
     {"tune": 500, "draws": 1000, "target_accept": 0.85},
     {"tune": 1500, "draws": 3000, "target_accept": 0.98},
+    # A provider that could belong to either part of a mixture seldom crosses between them.
+    {"tune": 1500, "draws": 9000, "target_accept": 0.98},
 )
 MAX_R_HAT = 1.02
 MIN_ESS = 400
