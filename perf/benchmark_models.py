@@ -54,7 +54,7 @@ def checks() -> Rows:
     """Of 100 populations: how many fail a check, get the right advice, or have an implausible."""
     for name, measure in TRUTHS.items():
         row: dict[str, object] = {"Truth": f"`{name}`"}
-        for size in (30, 300, 1_000):
+        for size in (30, 300, 3_000):
             tallies = np.zeros(3, dtype=int)
             for seed in range(100):
                 counts = counts_of(simulate(measure, seed, size))

@@ -15,10 +15,11 @@ from carebench.stats.benchmarks.posterior import Posterior
 SEED = 1996
 # Every statistic is close to normal, so a t test against few replicates resolves small p-values.
 REPLICATES = 50
+# More providers than this give power to spare, and make replicates a large part of a fit's cost.
+MANY_PROVIDERS, FEWER_REPLICATES = 2_000, 20
 FAILING_P = 0.005
 NAMES = ("spread", "skew", "tails", "volume", "none_succeed", "all_succeed")
 IS_COUNT = np.array([name.endswith("succeed") for name in NAMES])
-FAILING_T = float(stdtrit(REPLICATES - 1, 1 - FAILING_P / 2))
 # At most this share of well-behaved populations has a provider that is called implausible.
 IMPLAUSIBLE_P = 0.05
 
@@ -36,27 +37,28 @@ class Check:
 
     @property
     def is_failed(self) -> bool:
-        return abs(self.t) > FAILING_T
+        return self.p_value < FAILING_P
 
 
 def check(counts: Counts, posterior: Posterior) -> dict[str, Check]:
     random = np.random.default_rng(SEED)
     n = counts.n.repeat(counts.copies)
-    successes = np.empty((1 + REPLICATES, len(n)))
+    count = REPLICATES if len(n) <= MANY_PROVIDERS else FEWER_REPLICATES
+    successes = np.empty((1 + count, len(n)))
     successes[0] = ((counts.low + counts.high) / 2).repeat(counts.copies)
-    successes[1:] = random.binomial(n.astype(int), expit(posterior.new_logits(random, REPLICATES)))
+    successes[1:] = random.binomial(n.astype(int), expit(posterior.new_logits(random, count)))
     statistics = _statistics(successes, n, counts.rounding_step)
 
     observed, expected = statistics[0], statistics[1:].mean(axis=0)
     # Counts get a continuity correction, and extra variance for their skew when they are near 0.
     slack = IS_COUNT / 2
-    sds = np.sqrt(statistics[1:].var(axis=0, ddof=1) * (1 + 1 / REPLICATES) + slack + 1e-24)
+    sds = np.sqrt(statistics[1:].var(axis=0, ddof=1) * (1 + 1 / count) + slack + 1e-24)
     gaps = observed - expected
     t = (gaps - gaps.clip(-slack, slack)) / sds
-    margins = FAILING_T * sds + slack
+    margins = stdtrit(count - 1, 1 - FAILING_P / 2) * sds + slack
     ranges = np.array([observed, expected, expected - margins, expected + margins])
     ranges[:, IS_COUNT] = ranges[:, IS_COUNT].clip(0, len(n)) / len(n)
-    rows = np.array([*ranges, t, 2 * stdtr(REPLICATES - 1, -np.abs(t))]).T.tolist()
+    rows = np.array([*ranges, t, 2 * stdtr(count - 1, -np.abs(t))]).T.tolist()
     return {name: Check(*row) for name, row in zip(NAMES, rows, strict=True)}
 
 
