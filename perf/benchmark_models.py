@@ -1,7 +1,7 @@
 """The checks, intervals and richer models against simulated truths, and the cost of peer groups.
 
 export OPENBLAS_NUM_THREADS=1
-python perf/benchmark_models.py checks
+python perf/benchmark_models.py checks [PROVIDERS ...]
 python perf/benchmark_models.py intervals
 python perf/benchmark_models.py richer [MODEL ...]
 python perf/benchmark_models.py states CMS_FOLDER
@@ -50,11 +50,11 @@ def counts_of(table: pd.DataFrame, *covariates: pd.Series) -> Counts:
     return Counts.of(table.numerator, table.numerator, table.denominator, *covariates)
 
 
-def checks() -> Rows:
+def checks(*sizes: str) -> Rows:
     """Of 100 populations: how many fail a check, get the right advice, or have an implausible."""
     for name, measure in TRUTHS.items():
         row: dict[str, object] = {"Truth": f"`{name}`"}
-        for size in (30, 300, 3_000):
+        for size in map(int, sizes or (30, 300, 1_000, 3_000)):
             tallies = np.zeros(3, dtype=int)
             for seed in range(100):
                 counts = counts_of(simulate(measure, seed, size))
