@@ -11,3 +11,4 @@ carebench:
       server_side_parameters:
         # Spark warns hundreds of times about windows over tables of a few rows.
         spark.log.level: ERROR
+        spark.ui.showConsoleProgress: "false"
