@@ -9,7 +9,7 @@ from math import prod
 import numpy as np
 import pyarrow as pa
 
-from carebench.stats.design_matrix import Floats
+from carebench.stats.arrays import Floats
 
 # What each word, or part of a word, adds to a procedure's logit.
 APPROACHES = {"open": 0.4, "laparoscopic": -0.4, "robotic": -0.3, "percutaneous": -0.5, "": 0.0}

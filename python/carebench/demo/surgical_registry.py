@@ -17,7 +17,7 @@ from scipy.optimize import brentq
 from scipy.special import expit, ndtri
 
 from carebench.demo.procedure_codes import COLECTOMY_CODES, simulate_procedures
-from carebench.stats.design_matrix import Floats, Indices, Mask
+from carebench.stats.arrays import Floats, Indices, Mask
 
 # Correlation with frailty, then each level's share and effect on the logit, mildest first.
 FACTORS: dict[str, tuple[float, dict[Any, tuple[float, float]]]] = {

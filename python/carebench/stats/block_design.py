@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
-from carebench.stats.design_matrix import Floats, Indices, Mask
+from carebench.stats.arrays import Floats, Indices, Mask
 
 # Rows at a time, so that a scaled copy stays in the cache.
 _CHUNK = 2048

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.special import expit
 
-from carebench.stats.design_matrix import DesignMatrix, Floats, Indices
+from carebench.stats.arrays import Floats, Indices
+from carebench.stats.design_matrix import DesignMatrix
 from carebench.stats.laplace import FitError, fit_logistic
 
 

@@ -11,7 +11,7 @@ and the same holds for a difference of two AUCs, on the differences of their pla
 from dataclasses import dataclass
 from typing import Self
 
-from carebench.stats.design_matrix import Floats, Mask
+from carebench.stats.arrays import Floats, Mask
 from carebench.stats.discrimination import placements
 from carebench.stats.estimate import Estimate
 

@@ -8,12 +8,9 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
-type Floats = NDArray[np.float64]
-type Indices = NDArray[np.intp]
-type Mask = NDArray[np.bool_]
+from carebench.stats.arrays import Floats, Indices
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from carebench.stats.design_matrix import Floats
+from carebench.stats.arrays import Floats
 
 
 def auc(scores: ArrayLike, is_event: ArrayLike, weights: ArrayLike | None = None) -> float | None:

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import chdtrc
 
+from carebench.stats.arrays import Floats, Mask
 from carebench.stats.block_design import BlockDesign
-from carebench.stats.design_matrix import Floats, Mask
 from carebench.stats.laplace import LogisticFit, fit_logistic
 
 SIGNIFICANCE = 0.05

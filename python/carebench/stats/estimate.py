@@ -5,7 +5,7 @@ from typing import Self
 
 from scipy.special import ndtr, ndtri
 
-from carebench.stats.design_matrix import Floats
+from carebench.stats.arrays import Floats
 
 _Z = float(ndtri(0.975))
 

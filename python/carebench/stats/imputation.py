@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from carebench.stats.design_matrix import Floats, Indices, Mask
+from carebench.stats.arrays import Floats, Indices, Mask
 
 _RIDGE = 1e-6
 

@@ -17,8 +17,9 @@ import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve
 from scipy.special import ndtr
 
+from carebench.stats.arrays import Floats, Indices
 from carebench.stats.block_design import BlockDesign
-from carebench.stats.design_matrix import DesignMatrix, Floats, Indices
+from carebench.stats.design_matrix import DesignMatrix
 
 WEAK_PRIOR_SD = 2.5
 

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import ndtr
 from scipy.stats import rankdata
 
-from carebench.stats.design_matrix import Floats
+from carebench.stats.arrays import Floats
 
 _NODE_COUNT = 1024
 _REACH = 5

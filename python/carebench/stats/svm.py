@@ -16,7 +16,7 @@ from functools import cache, partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from carebench.stats.design_matrix import Floats
+from carebench.stats.arrays import Floats
 from carebench.stats.discrimination import auc
 from carebench.stats.tally import Tally, as_points
 

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from carebench.stats.design_matrix import Floats, Indices
+from carebench.stats.arrays import Floats, Indices
 
 # From each code's case count and event count to each code's score.
 type CodeScorer = Callable[[Floats, Floats], Floats]

@@ -11,7 +11,7 @@ from math import inf
 
 import numpy as np
 
-from carebench.stats.design_matrix import Floats
+from carebench.stats.arrays import Floats
 
 
 @dataclass(frozen=True)

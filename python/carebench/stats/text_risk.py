@@ -20,7 +20,7 @@ from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
 
-from carebench.stats.design_matrix import Floats, Indices, Mask
+from carebench.stats.arrays import Floats, Indices, Mask
 from carebench.stats.laplace import FitError, LogisticFit
 from carebench.stats.procedure_risk import fit_codes, mean_logits
 from carebench.stats.words import TokenCounts, count_tokens, words, words_and_pieces

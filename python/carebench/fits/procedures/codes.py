@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 from duckdb import DuckDBPyRelation as Relation
 
-from carebench.stats.design_matrix import Floats, Indices
+from carebench.stats.arrays import Floats, Indices
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ import numpy as np
 
 from carebench.fits.surgical.cases import Cases
 from carebench.fits.surgical.validation import Row
+from carebench.stats.arrays import Floats, Indices, Mask
 from carebench.stats.delong import Placements
-from carebench.stats.design_matrix import Floats, Indices, Mask
 from carebench.stats.estimate import Estimate
 from carebench.stats.reclassification import idi, nagelkerke_r2, nri
 

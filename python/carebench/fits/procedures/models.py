@@ -10,8 +10,8 @@ from carebench.fits.procedures.codes import Codes
 from carebench.fits.procedures.patients import Block
 from carebench.fits.surgical.cases import Cases
 from carebench.fits.surgical.validation import Row
+from carebench.stats.arrays import Floats, Indices
 from carebench.stats.block_design import BlockDesign
-from carebench.stats.design_matrix import Floats, Indices
 from carebench.stats.elimination import Elimination, Selection, WaldTest
 from carebench.stats.laplace import WEAK_PRIOR_SD
 from carebench.stats.svm import TunedSvm

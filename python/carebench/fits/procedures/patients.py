@@ -9,7 +9,7 @@ from duckdb import DuckDBPyRelation as Relation
 
 from carebench.fits.surgical.cases import UNIVERSAL, Cases, as_matrix, read_predictor
 from carebench.fits.surgical.patients import PatientTerms, learn_patient_terms
-from carebench.stats.design_matrix import Floats, Indices, Mask
+from carebench.stats.arrays import Floats, Indices, Mask
 from carebench.stats.terms import Predictor
 
 COMPLEXITY = "complexity"

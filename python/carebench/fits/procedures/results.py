@@ -20,7 +20,7 @@ from carebench.fits.procedures.vocabulary import code_words
 from carebench.fits.surgical.cases import Cases
 from carebench.fits.surgical.risk_model import events_status
 from carebench.fits.surgical.validation import Row
-from carebench.stats.design_matrix import Floats, Indices
+from carebench.stats.arrays import Floats, Indices
 from carebench.stats.laplace import FitError
 from carebench.stats.svm import TunedSvm
 from carebench.stats.tally import Tally, as_points

@@ -9,7 +9,8 @@ from scipy.special import expit, logit
 
 from carebench.fits.procedures.codes import Codes
 from carebench.fits.surgical.validation import Row
-from carebench.stats.design_matrix import DesignMatrix, Floats, Indices
+from carebench.stats.arrays import Floats, Indices
+from carebench.stats.design_matrix import DesignMatrix
 from carebench.stats.laplace import FitError, fit_logistic
 from carebench.stats.svm import TunedSvm, cpt_svm, text_svm
 from carebench.stats.tally import Tally

@@ -7,7 +7,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyRelation as Relation
 
 from carebench.fits.procedures.schemas import SCHEMA, TABLES
-from carebench.stats.design_matrix import Mask
+from carebench.stats.arrays import Mask
 from carebench.stats.words import TokenCounts, count_tokens, words
 
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyRelation as Relation
 
-from carebench.stats.design_matrix import Floats, Indices, Mask
+from carebench.stats.arrays import Floats, Indices, Mask
 from carebench.stats.terms import Predictor
 from carebench.stats.text_risk import CodeText, code_texts
 

@@ -11,7 +11,7 @@ from carebench.fits.surgical.patients import PatientTerms
 from carebench.fits.surgical.procedures import as_new_risks
 from carebench.fits.surgical.risk_model import OutcomeModels, RiskModel
 from carebench.fits.surgical.validation import Row
-from carebench.stats.design_matrix import Floats, Indices
+from carebench.stats.arrays import Floats, Indices
 
 
 def terms(patients: PatientTerms) -> Iterator[Row]:

@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from carebench.fits.surgical.cases import Cases
-from carebench.stats.design_matrix import DesignMatrix, Floats, Indices, Mask
+from carebench.stats.arrays import Floats, Indices, Mask
+from carebench.stats.design_matrix import DesignMatrix
 from carebench.stats.imputation import Imputation, fit_imputation, missing_patterns
 from carebench.stats.terms import Predictor, Term, expand
 

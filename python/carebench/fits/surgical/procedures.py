@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from carebench.fits.surgical.cases import Cases, Population
-from carebench.stats.design_matrix import Floats, Indices, Mask
+from carebench.stats.arrays import Floats, Indices, Mask
 from carebench.stats.laplace import FitError
 from carebench.stats.tally import Tally
 from carebench.stats.text_risk import TextRisks, text_risks, useful_texts

@@ -14,7 +14,7 @@ from carebench.fits.surgical.risk_model import OutcomeModels, fit_outcome
 from carebench.fits.surgical.schemas import SCHEMA, TABLES
 from carebench.fits.surgical.validation import Row
 from carebench.settings import Settings
-from carebench.stats.design_matrix import Floats, Mask
+from carebench.stats.arrays import Floats, Mask
 from carebench.stats.laplace import WEAK_PRIOR_SD
 
 logger = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from carebench.fits.surgical.cases import Cases, Population
 from carebench.stats import calibration
-from carebench.stats.design_matrix import Floats, Indices, Mask
+from carebench.stats.arrays import Floats, Indices, Mask
 from carebench.stats.discrimination import auc
 
 type Row = dict[str, Any]
