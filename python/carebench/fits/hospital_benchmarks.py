@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-type Row = dict[str, Any]
+from carebench.fits.tables import Row
 
 MIN_HOSPITALS = 5
 VERDICT = pa.struct(

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from carebench.fits.surgical.cases import Cases
-from carebench.fits.surgical.validation import Row
+from carebench.fits.tables import Row
 from carebench.stats.arrays import Floats, Indices, Mask
 from carebench.stats.delong import Placements
 from carebench.stats.estimate import Estimate

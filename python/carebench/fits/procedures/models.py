@@ -9,7 +9,7 @@ from scipy.special import expit
 from carebench.fits.procedures.codes import Codes
 from carebench.fits.procedures.patients import Block
 from carebench.fits.surgical.cases import Cases
-from carebench.fits.surgical.validation import Row
+from carebench.fits.tables import Row
 from carebench.stats.arrays import Floats, Indices
 from carebench.stats.block_design import BlockDesign
 from carebench.stats.elimination import Elimination, Selection, WaldTest

@@ -2,7 +2,6 @@
 
 import json
 import logging
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import compress
 
@@ -14,18 +13,18 @@ from carebench.fits.procedures.codes import Codes
 from carebench.fits.procedures.evaluation import Predictions
 from carebench.fits.procedures.models import Model, fit_pair
 from carebench.fits.procedures.patients import Block
-from carebench.fits.procedures.schemas import SCHEMA, TABLES
+from carebench.fits.procedures.schemas import SCHEMA
 from carebench.fits.procedures.scores import Score, fit_scores
 from carebench.fits.procedures.vocabulary import code_words
 from carebench.fits.surgical.cases import Cases
 from carebench.fits.surgical.risk_model import events_status
-from carebench.fits.surgical.validation import Row
+from carebench.fits.tables import Row, Tables
 from carebench.stats.arrays import Floats, Indices
 from carebench.stats.laplace import FitError
 from carebench.stats.svm import TunedSvm
 from carebench.stats.tally import Tally, as_points
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
 def fit_complexity(cases: Cases, codes: Codes, factors: Block, labs: Block) -> pa.Table:
@@ -34,8 +33,8 @@ def fit_complexity(cases: Cases, codes: Codes, factors: Block, labs: Block) -> p
     is_trained = np.bincount(cases.codes[~cases.is_validation], minlength=len(codes.rvus)) > 0
     counts = cases.texts["words"].counts if cases.texts else None
     described = code_words(cases.procedure_codes, counts, is_trained)
-    study.add("code_words", {}, described)
-    logger.info(
+    study.tables.add("code_words", {}, described)
+    log.info(
         "Procedure complexity: %s codes, %s with no description, %s with no known word, "
         "%s with several descriptions.",
         f"{len(described):,}",
@@ -44,14 +43,14 @@ def fit_complexity(cases: Cases, codes: Codes, factors: Block, labs: Block) -> p
         f"{np.count_nonzero(codes.description_counts > 1):,}",
     )
     if not cases.texts:
-        logger.info(
+        log.info(
             "Procedure complexity: text scores need `procedure_description`, in `surgical_cases` "
             "or `procedures`. If your codes are names, give them in both columns."
         )
     for outcome_id, outcome in cases.outcomes.items():
         if not np.isnan(outcome).all():
             study.add_outcome({"outcome_id": outcome_id}, outcome)
-    return pa.Table.from_pylist([study.tables], SCHEMA)
+    return study.tables.to_arrow()
 
 
 @dataclass(frozen=True)
@@ -61,10 +60,7 @@ class _Study:
     factors: Block
     labs: Block
     samples: list[tuple[Row, Indices]]
-    tables: dict[str, list[Row]] = field(default_factory=lambda: {name: [] for name in TABLES})
-
-    def add(self, table: str, key: Row, rows: Iterable[Row]) -> None:
-        self.tables[table] += (key | row for row in rows)
+    tables: Tables = field(default_factory=lambda: Tables(SCHEMA))
 
     def add_outcome(self, key: Row, outcome: Floats) -> None:
         cases = self.cases
@@ -80,7 +76,7 @@ class _Study:
             counts = cases.texts["words"].counts
             is_known = tally.totals[0] @ counts.matrix > 0
             words = list(compress(counts.tokens, is_known))
-            self.add("weights", key, [{"words": words, "weights": svm.weights[is_known]}])
+            self.tables.add("weights", key, [{"words": words, "weights": svm.weights[is_known]}])
             models = self._add_models(key, svm, rows, outcome)
         for sample, sample_rows in self.samples:
             if len(known := sample_rows[~np.isnan(outcome[sample_rows])]):
@@ -96,7 +92,7 @@ class _Study:
                 "scores": score.by_code[is_scored],
                 "observed_counts": score.observed_counts,
             }
-            self.add("scores", key, [row])
+            self.tables.add("scores", key, [row])
             if score.engine:
                 self._add_fit(key, method, score.engine, "ok", score.diagnostics)
 
@@ -123,7 +119,9 @@ class _Study:
             for method in methods:
                 if status == "ok":
                     self._add_fit(key, method, "newton", status, {})
-                    self.add("predictors", key | {"method": method}, models[method].predictors())
+                    self.tables.add(
+                        "predictors", key | {"method": method}, models[method].predictors()
+                    )
                 else:
                     self._add_failure(key, method, "newton", status)
         return models
@@ -153,14 +151,14 @@ class _Study:
         risks = {method: model.risks[rows] for method, model in models.items()}
         is_event, ones = events > 0, np.ones(len(rows))
         of_models = {name: Predictions(own, own, is_event, ones) for name, own in risks.items()}
-        self.add("performance", key, evaluation.performance(of_scores | of_models))
-        self.add("comparisons", key, evaluation.comparisons(of_scores | of_models))
+        self.tables.add("performance", key, evaluation.performance(of_scores | of_models))
+        self.tables.add("comparisons", key, evaluation.comparisons(of_scores | of_models))
 
     def _add_fit(self, key: Row, method: str, engine: str, status: str, diagnostics: Row) -> None:
         row = {"method": method, "engine": engine, "status": status}
-        self.add("fits", key, [row | {"diagnostics": json.dumps(diagnostics)}])
+        self.tables.add("fits", key, [row | {"diagnostics": json.dumps(diagnostics)}])
 
     def _add_failure(self, key: Row, method: str, engine: str, status: str) -> None:
         self._add_fit(key, method, engine, status, {})
         rows = ({"split": split, "status": status} for split in ("train", "validation"))
-        self.add("performance", key | {"method": method}, rows)
+        self.tables.add("performance", key | {"method": method}, rows)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from carebench.fits.procedures.codes import Codes
-from carebench.fits.surgical.validation import Row
+from carebench.fits.tables import Row
 from carebench.stats.arrays import Floats, Indices
 from carebench.stats.design_matrix import DesignMatrix
 from carebench.stats.laplace import FitError, fit_logistic

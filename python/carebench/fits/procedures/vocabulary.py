@@ -6,14 +6,13 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyRelation as Relation
 
-from carebench.fits.procedures.schemas import SCHEMA, TABLES
+from carebench.fits.procedures.schemas import SCHEMA
+from carebench.fits.tables import Row, Tables
 from carebench.stats.arrays import Mask
 from carebench.stats.words import TokenCounts, count_tokens, words
 
 
-def code_words(
-    codes: Sequence[str], counts: TokenCounts | None, is_trained: Mask
-) -> list[dict[str, object]]:
+def code_words(codes: Sequence[str], counts: TokenCounts | None, is_trained: Mask) -> list[Row]:
     """Each code's distinct words, and how many of them a code that `is_trained` on has."""
     counts = counts or count_tokens([""] * len(codes), words)
     matrix = counts.matrix
@@ -33,4 +32,6 @@ def words_alone(relation: Relation) -> pa.Table:
     table = relation.to_arrow_table()
     counts = count_tokens(table["procedure_description"].fill_null("").to_pylist(), words)
     rows = code_words(table["procedure_code"].to_pylist(), counts, np.zeros(len(table), bool))
-    return pa.Table.from_pylist([{name: [] for name in TABLES} | {"code_words": rows}], SCHEMA)
+    tables = Tables(SCHEMA)
+    tables.add("code_words", {}, rows)
+    return tables.to_arrow()

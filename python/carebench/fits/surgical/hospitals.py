@@ -7,7 +7,7 @@ from scipy.special import expit
 
 from carebench.fits.surgical.cases import Cases
 from carebench.fits.surgical.risk_model import OutcomeModels, events_status
-from carebench.fits.surgical.validation import Row
+from carebench.fits.tables import Row
 from carebench.stats.arrays import Floats, Indices
 from carebench.stats.calibration import calibration_intercept
 from carebench.stats.design_matrix import DesignMatrix

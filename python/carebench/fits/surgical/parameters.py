@@ -10,7 +10,7 @@ from carebench.fits.surgical.cases import Cases
 from carebench.fits.surgical.patients import PatientTerms
 from carebench.fits.surgical.procedures import as_new_risks
 from carebench.fits.surgical.risk_model import OutcomeModels, RiskModel
-from carebench.fits.surgical.validation import Row
+from carebench.fits.tables import Row
 from carebench.stats.arrays import Floats, Indices
 
 

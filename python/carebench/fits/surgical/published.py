@@ -12,7 +12,7 @@ from carebench.fits.surgical import parameters
 from carebench.fits.surgical.cases import as_matrix
 from carebench.fits.surgical.patients import PatientTerms
 from carebench.fits.surgical.schemas import SCHEMA
-from carebench.fits.surgical.validation import Row
+from carebench.fits.tables import Row
 from carebench.stats.arrays import Floats
 from carebench.stats.imputation import Imputation
 from carebench.stats.terms import Term

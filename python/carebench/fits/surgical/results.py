@@ -1,7 +1,6 @@
 """Fit every surgical model, and gather what the marts are made from."""
 
 import logging
-from collections.abc import Iterable
 from math import inf
 
 import pyarrow as pa
@@ -11,26 +10,18 @@ from carebench.fits.surgical.cases import UNIVERSAL, Cases, Population
 from carebench.fits.surgical.hospitals import hospital_results
 from carebench.fits.surgical.patients import PatientTerms, learn_patient_terms
 from carebench.fits.surgical.risk_model import OutcomeModels, fit_outcome
-from carebench.fits.surgical.schemas import SCHEMA, TABLES
-from carebench.fits.surgical.validation import Row
+from carebench.fits.surgical.schemas import SCHEMA
+from carebench.fits.tables import Row, Tables
 from carebench.settings import Settings
 from carebench.stats.arrays import Floats, Mask
 from carebench.stats.laplace import WEAK_PRIOR_SD
 
-logger = logging.getLogger(__name__)
-
-
-class _Results:
-    def __init__(self) -> None:
-        self.tables: dict[str, list[Row]] = {name: [] for name in TABLES}
-
-    def add(self, table: str, key: Row, rows: Iterable[Row]) -> None:
-        self.tables[table] += (key | row for row in rows)
+log = logging.getLogger(__name__)
 
 
 def fit_surgical_risk(cases: Cases, populations: list[Population], settings: Settings) -> pa.Table:
     """One row, with each table of `schemas.TABLES` as a list. The universal population is first."""
-    results = _Results()
+    results = Tables(SCHEMA)
     universal, *groups = populations
     cohorts = {group.model_id: validation.cohorts(cases, group, universal) for group in groups}
     # The universal model is also judged in every group's cohorts, for comparison.
@@ -40,12 +31,12 @@ def fit_surgical_risk(cases: Cases, populations: list[Population], settings: Set
     for population in populations:
         _add_population(results, cases, population, cohorts[population.model_id], settings)
     if len(cases.provider_ids) < 2:
-        logger.info("Surgical risk: fewer than two hospitals, so none has an odds ratio.")
-    return pa.Table.from_pylist([results.tables], SCHEMA)
+        log.info("Surgical risk: fewer than two hospitals, so none has an odds ratio.")
+    return results.to_arrow()
 
 
 def _add_population(
-    results: _Results,
+    results: Tables,
     cases: Cases,
     population: Population,
     cohorts: dict[str, Mask],
@@ -67,7 +58,7 @@ def _add_population(
         _add_validation(results, outcome_key, cases, models, cohorts)
         statuses[outcome_id] = models.status
         if models.published and not cases.is_validation[models.rows].any():
-            logger.warning(
+            log.warning(
                 "Surgical risk, %s model: %s is not validated, because no held-out case has a "
                 "value for it. A `split` column can choose other cases.",
                 population.model_id,
@@ -77,7 +68,7 @@ def _add_population(
 
 
 def _add_model(
-    results: _Results,
+    results: Tables,
     key: Row,
     cases: Cases,
     outcome: Floats,
@@ -97,7 +88,7 @@ def _add_model(
 
 
 def _add_validation(
-    results: _Results, key: Row, cases: Cases, models: OutcomeModels, cohorts: dict[str, Mask]
+    results: Tables, key: Row, cases: Cases, models: OutcomeModels, cohorts: dict[str, Mask]
 ) -> None:
     outcome = cases.outcomes[key["outcome_id"]]
     logits = models.trained.logits(cases) if models.trained else None
@@ -121,13 +112,13 @@ def _add_validation(
 def _report(population: Population, patients: PatientTerms, statuses: dict[str, str]) -> None:
     name = f"Surgical risk, {population.model_id} model"
     if not population.is_member.any():
-        logger.info("%s: no case has one of its codes.", name)
+        log.info("%s: no case has one of its codes.", name)
         return
     for status in sorted(set(statuses.values())):
         outcomes = [outcome_id for outcome_id in statuses if statuses[outcome_id] == status]
         verdict = "fitted" if status == "ok" else f"not fitted ({status})"
-        logger.info("%s: %s: %s.", name, verdict, ", ".join(outcomes))
+        log.info("%s: %s: %s.", name, verdict, ", ".join(outcomes))
     used = {term.predictor_id for term in patients.terms}
     unused = [each.predictor_id for each in population.predictors if each.predictor_id not in used]
     if unused and "ok" in statuses.values():
-        logger.info("%s: left out, for too little data: %s.", name, ", ".join(unused))
+        log.info("%s: left out, for too little data: %s.", name, ", ".join(unused))

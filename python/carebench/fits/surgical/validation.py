@@ -1,17 +1,15 @@
 """How the models fitted on training cases perform: Bilimoria's Tables 2 and 3 and Figure 1."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from scipy.special import expit
 
 from carebench.fits.surgical.cases import Cases, Population
+from carebench.fits.tables import Row
 from carebench.stats import calibration
 from carebench.stats.arrays import Floats, Indices, Mask
 from carebench.stats.discrimination import auc
-
-type Row = dict[str, Any]
 
 MAX_GROUP_COUNT = 10
 MIN_GROUP_EVENTS = 15
