@@ -1,4 +1,4 @@
-from carebench.fits.hospital_benchmarks import benchmark_hospitals
+from carebench.fits.surgical.hospital_benchmarks import benchmark_hospitals
 from carebench.settings import Settings
 
 

@@ -3,7 +3,7 @@ import pyarrow as pa
 import pytest
 from scipy.stats import rankdata
 
-from carebench.fits.hospital_benchmarks import benchmark_hospitals
+from carebench.fits.surgical.hospital_benchmarks import benchmark_hospitals
 from carebench.stats.normal_posteriors import NormalPosteriors
 
 
