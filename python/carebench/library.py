@@ -56,7 +56,7 @@ def benchmarks(
         frames["measures"] = pd.DataFrame(
             {"measure_id": ids.dropna().unique(), "direction": direction}
         )
-    return _build("benchmarks", frames, more)
+    return _build(["benchmarks", "dimensions"], frames, more)
 
 
 def risk_model(surgical_cases: pd.DataFrame, **more: Any) -> Marts:
@@ -67,7 +67,7 @@ def risk_model(surgical_cases: pd.DataFrame, **more: Any) -> Marts:
 
     >>> risk_model(cases).risk_performance
     """
-    return _build("surgical_risk", {"surgical_cases": _with_case_ids(surgical_cases)}, more)
+    return _build(["surgical_risk"], {"surgical_cases": _with_case_ids(surgical_cases)}, more)
 
 
 def procedure_complexity(surgical_cases: pd.DataFrame, **more: Any) -> Marts:
@@ -78,7 +78,7 @@ def procedure_complexity(surgical_cases: pd.DataFrame, **more: Any) -> Marts:
 
     >>> procedure_complexity(cases).word_complexities
     """
-    return _build("procedures", {"surgical_cases": _with_case_ids(surgical_cases)}, more)
+    return _build(["procedures"], {"surgical_cases": _with_case_ids(surgical_cases)}, more)
 
 
 def predict_risk(model: Marts | Folder, patients: pd.DataFrame) -> pd.DataFrame:
@@ -114,7 +114,7 @@ def early_warning(
     >>> early_warning(stays, vitals, events, ews_snooze_hours=[0, 4]).ews_alerts
     """
     frames = _given(encounters=encounters, vitals=vitals, deterioration_events=deterioration_events)
-    return _build("early_warning", frames, more)
+    return _build(["early_warning"], frames, more)
 
 
 def read_marts(folder: Folder = "warehouse") -> Marts:
@@ -136,22 +136,25 @@ def _checked(name: str, rows: object) -> pd.DataFrame:
     return rows
 
 
-def _build(subject: str, frames: dict[str, pd.DataFrame], more: dict[str, Any]) -> Marts:
+def _build(subjects: list[str], frames: dict[str, pd.DataFrame], more: dict[str, Any]) -> Marts:
     frames |= {name: value for name, value in more.items() if isinstance(value, pd.DataFrame)}
     settings = Settings.from_vars({name: more[name] for name in more.keys() - frames.keys()})
     # As in a build: BLAS threads that wait for a busy core slow a fit several times over.
     with open_warehouse(settings) as warehouse, threadpool_limits(1, "blas"):
         warehouse.read(None, given={name: to_sheet(name, frame) for name, frame in frames.items()})
         _validate(warehouse)
-        marts = _marts(warehouse, subject, settings)
+        marts = _marts(warehouse, subjects, settings)
         # `model_fits` lists every subject's fits, and two subjects fit the same surgical cases.
         warehouse.stop_fitting()
-        return Marts(marts | _marts(warehouse, "data_quality", settings))
+        return Marts(marts | _marts(warehouse, ["data_quality"], settings))
 
 
-def _marts(warehouse: Warehouse, subject: str, settings: Settings) -> dict[str, pd.DataFrame]:
+def _marts(
+    warehouse: Warehouse, subjects: list[str], settings: Settings
+) -> dict[str, pd.DataFrame]:
     return {
         name: to_frame(warehouse.relation(name).to_arrow_table())
+        for subject in subjects
         for name, is_patient_level in subject_marts(subject).items()
         if settings.publish_patient_level or not is_patient_level
     }
