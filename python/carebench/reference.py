@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from carebench.folders import PROJECT
-from carebench.intake.declarations import Column, Feed, declared_feeds
+from carebench.intake.declarations import Feed, declared_feeds
 from carebench.settings import Settings
 
 NOTICE = "<!-- Written by `make docs`. Edit the declaration, not this page. -->"
@@ -35,20 +35,10 @@ def _feed_section(feed: Feed) -> Iterator[str]:
     yield "\n| Column | Values | Meaning |\n| --- | --- | --- |"
     for name, column in feed.columns.items():
         label = f"**`{name}`**" if column.required else f"`{name}`"
-        yield _row(label, allowed_values(column), column.description)
+        yield _row(label, column.allowed_values, column.description)
     if feed.rules:
         yield "\n| Rule | The row is | When |\n| --- | --- | --- |"
         yield from (_row(f"`{rule.rule}`", rule.action, rule.description) for rule in feed.rules)
-
-
-def allowed_values(column: Column) -> str:
-    if column.levels:
-        return ", ".join(f"`{level}`" for level in column.levels)
-    limits = (("from", column.minimum), ("up to", column.maximum))
-    return " ".join(
-        [column.type.replace("_", "/")]
-        + [f"{word} {limit:g}" for word, limit in limits if limit is not None]
-    )
 
 
 def _settings_page() -> Iterator[str]:

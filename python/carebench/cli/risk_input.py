@@ -13,7 +13,6 @@ from carebench.intake.sheets import table_sheet
 from carebench.memory.risks import read_patients
 from carebench.memory.warehouse import Warehouse
 from carebench.names import loose
-from carebench.reference import allowed_values
 
 FEED = "surgical_cases"
 
@@ -40,7 +39,7 @@ def read_values(warehouse: Warehouse, marts: Mapping[str, pa.Table], pairs: Sequ
     if issues:
         lines = [
             f"  {name}: {rule.replace('_', ' ')}"
-            + f". It takes {allowed_values(feed.columns[name])}" * (rule != "under_18")
+            + f". It takes {feed.columns[name].allowed_values}" * (rule != "under_18")
             for name, rule in issues
         ]
         raise CommandError(Exit.BAD_INPUT, "\n".join(["The patient cannot be scored.", *lines]))

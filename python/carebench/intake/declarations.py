@@ -52,6 +52,17 @@ class Column(Declaration):
     def takes_sign(self) -> bool:
         return self.type == "percent" or self.may_be_percent
 
+    @property
+    def allowed_values(self) -> str:
+        """The levels, or the type and its range, in words."""
+        if self.levels:
+            return ", ".join(f"`{level}`" for level in self.levels)
+        limits = (("from", self.minimum), ("up to", self.maximum))
+        return " ".join(
+            [self.type.replace("_", "/")]
+            + [f"{word} {limit:g}" for word, limit in limits if limit is not None]
+        )
+
 
 class Rule(Declaration):
     """Marks the rows where `when`, SQL over the typed row and `feeds.<other>`, is true."""
