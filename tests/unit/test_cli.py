@@ -58,6 +58,7 @@ def test_each_command_has_help_with_an_example(run, name):
         (["check", ".", "--vars", "oops"], "write settings as"),
         (["build", "--threads", "2", "missing"], "missing is not a folder"),
         (["check", ".", "--threads", "2"], "unrecognized arguments: --threads 2"),
+        (["risk", ""], "it is empty"),
         (["risk", "procedure_code=1"], "has no marts.duckdb"),
     ],
 )

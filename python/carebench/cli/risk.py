@@ -17,7 +17,11 @@ from carebench.cli.exits import CommandError, Exit, ending_with
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "patients", nargs="+", metavar="FILE | NAME=VALUE", help="a file, or one patient's values"
+        "patients",
+        nargs="+",
+        type=options.not_empty,
+        metavar="FILE | NAME=VALUE",
+        help="a file, or one patient's values",
     )
     options.add_out(parser, "--marts", "the output folder of a build")
     parser.add_argument("--csv", type=options.path, metavar="FILE", help="write the risks here")
