@@ -62,7 +62,7 @@ def folder(site, tmp_path_factory):
 
 def test_the_wheel_builds_its_own_project_and_writes_only_the_output(site, folder):
     assert str(site / "carebench" / "project") in (folder / "out.work/logs/dbt.log").read_text()
-    assert sorted(path.name for path in folder.iterdir()) == ["data", "out"]
+    assert sorted(path.name for path in folder.iterdir()) == ["data", "out", "out.work"]
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,8 @@ def test_a_build_fills_postgresql_and_records_no_password(site, folder, tmp_path
             assert postgres.run(f"select count(*) from carebench.{name}") == [(len(mart),)]
         assert postgres.run("select raw_rate from carebench.provider_estimates") == [(0.5,)]
     assert PASSWORD not in result.stdout
-    files = [path for path in (folder / "out").rglob("*") if path.is_file()]
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    assert folder / "out.work/logs/dbt.log" in files
     assert [path for path in files if PASSWORD.encode() in path.read_bytes()] == []
 
 
