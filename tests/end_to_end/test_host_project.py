@@ -1,6 +1,5 @@
 """A team's own dbt project adds this one with `dbt deps`, and feeds it models instead of files."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +10,7 @@ import pytest
 from carebench.errors import BuildError
 from carebench.settings import Settings
 from carebench.work import check_schemas, record_build
+from support.builds import clean_environment
 from support.files import write_files
 from support.reference import ROOT
 
@@ -55,9 +55,10 @@ FILES = {
 
 
 def dbt(project, *words):
-    own = {k: v for k, v in os.environ.items() if not k.startswith("CAREBENCH_")}
     command = [Path(sys.executable).with_name("dbt"), *words, "--no-use-colors"]
-    return subprocess.run(command, cwd=project, env=own, capture_output=True, text=True)
+    return subprocess.run(
+        command, cwd=project, env=clean_environment(), capture_output=True, text=True
+    )
 
 
 def rows(path, sql):

@@ -1,6 +1,5 @@
 """The wheel, run from another folder: `build` and `demo`, and the library beside that build."""
 
-import os
 import subprocess
 import sys
 import zipfile
@@ -11,6 +10,7 @@ import pytest
 import carebench
 from carebench.demo import benchmarks, early_warning
 from carebench.demo.surgical_registry import simulate_registry
+from support.builds import clean_environment
 from support.files import write_files
 from support.postgres import PASSWORD, start_postgres
 from support.reference import ROOT
@@ -28,7 +28,7 @@ def site(tmp_path_factory):
 
 
 def run(site, folder, *words, **variables):
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("CAREBENCH_")}
+    environment = clean_environment()
     # The settings of a user's own dbt project must not reach this one.
     environment |= {"DBT_TARGET": "prod", "DBT_PROFILES_DIR": str(folder)}
     return subprocess.run(

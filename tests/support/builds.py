@@ -50,7 +50,7 @@ def build(out, data=None, *flags, check=True, **keywords):
 def start(out, data=None, *flags, config=None, command="run", env=None, under=(), **settings):
     """Start dbt, `under` another program if one is given. Further keywords are dbt vars."""
     folders = {"CAREBENCH_OUT": out, "CAREBENCH_DATA": data, "CAREBENCH_CONFIG": config}
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("CAREBENCH_")}
+    environment = clean_environment()
     environment |= {name: str(folder) for name, folder in folders.items() if folder}
     arguments = [command, "--no-use-colors", "--vars", json.dumps(settings), *flags]
     arguments += ["--target-path", target_folder(has_vars=bool(settings))]
@@ -63,6 +63,11 @@ def start(out, data=None, *flags, config=None, command="run", env=None, under=()
         stderr=subprocess.STDOUT,
         text=True,
     )
+
+
+def clean_environment():
+    """The environment, without the folders and server that the developer has named."""
+    return {k: v for k, v in os.environ.items() if not k.startswith("CAREBENCH_")}
 
 
 def target_folder(*, has_vars=False):

@@ -15,7 +15,7 @@ from carebench.stats.laplace import fit_logistic
 from carebench.stats.reclassification import idi, nagelkerke_r2, nri
 from support.benchmarks import providers
 
-SEEDED = settings(max_examples=15, derandomize=True, database=None, deadline=None)
+FEW = settings(max_examples=15)
 SEEDS = st.integers(0, 2**32)
 
 
@@ -43,7 +43,7 @@ def performance(columns, events):
     ]
 
 
-@SEEDED
+@FEW
 @given(SEEDS)
 def test_measures_of_performance_ignore_order_mirroring_and_doubling(seed):
     columns, _, events, order = cases(seed)
@@ -54,7 +54,7 @@ def test_measures_of_performance_ignore_order_mirroring_and_doubling(seed):
     assert performance(columns[twice], events[twice]) == expected
 
 
-@SEEDED
+@FEW
 @given(SEEDS)
 def test_a_hospital_model_ignores_order_and_mirrors(seed):
     """The tolerance is the optimiser's, and a hundredth of a standard error."""
@@ -68,7 +68,7 @@ def test_a_hospital_model_ignores_order_and_mirrors(seed):
         assert_allclose(other.standard_errors, fit.standard_errors, atol=1e-3)
 
 
-@SEEDED
+@FEW
 @given(SEEDS)
 def test_doubled_cases_keep_the_coefficients_and_halve_their_variance(seed):
     columns, _, events, order = cases(seed)
@@ -80,7 +80,7 @@ def test_doubled_cases_keep_the_coefficients_and_halve_their_variance(seed):
     assert_allclose(2 * twice.covariance, once.covariance, atol=1e-5)
 
 
-@SEEDED
+@FEW
 @given(SEEDS, st.floats(-3, 3), st.floats(0.4, 1.5))
 def test_doubled_providers_tie_with_their_twins_and_keep_the_benchmarks(seed, mu, sigma):
     """Only the prior's weight and the percentile's place among 400 providers change."""
