@@ -66,6 +66,8 @@ _SETTINGS_OPENING = """\
 | `CAREBENCH_WORK` | Beside the output folder | Where the work folder, such as `warehouse.work`, \
 goes. It holds every input row, so only its owner can open it, and git ignores it. |
 
+`CAREBENCH_POSTGRES` and `CAREBENCH_POSTGRES_SCHEMA` name a [server to copy to](bi.md#postgresql).
+
 ## dbt vars
 
 ```sh
