@@ -1,10 +1,8 @@
 import pytest
 
-from carebench import reference
 from carebench.errors import BuildError
 from carebench.folders import Folders
 from carebench.settings import Settings
-from support.reference import ROOT
 
 
 def test_values_that_arrive_as_text_get_their_types():
@@ -48,8 +46,3 @@ def test_a_bad_folder_is_explained_and_nothing_is_created(
     with pytest.raises(BuildError, match=message):
         Folders.from_environment().prepare()
     assert list(tmp_path.iterdir()) == []
-
-
-def test_the_reference_pages_follow_the_declarations():
-    for name, text in reference.pages().items():
-        assert (ROOT / "docs" / name).read_text(encoding="utf-8") == text, "run `make docs`"

@@ -1,4 +1,6 @@
-"""The dbt docs: marts are described, and each is under an exposure."""
+"""The dbt project's shape: data flows one way, and marts are described and exposed."""
+
+import re
 
 import yaml
 
@@ -11,10 +13,23 @@ MARTS = [
 ]
 
 
-def test_every_mart_and_column_is_described():
-    assert {mart["name"] for mart in MARTS} == {
-        path.stem for path in (PROJECT / "models" / "marts").rglob("*.sql")
+def models(*layers):
+    paths = (path for layer in layers for path in (PROJECT / "models" / layer).rglob("*"))
+    return [path for path in paths if path.suffix in (".sql", ".py")]
+
+
+def test_intake_and_staging_read_no_later_model():
+    read = {
+        name
+        for path in models("intake", "staging")
+        for name in re.findall(r"ref\(.(\w+).\)", path.read_text(encoding="utf-8"))
     }
+    assert "intake_notices" in read
+    assert not read & {path.stem for path in models("intermediate", "marts")}
+
+
+def test_every_mart_and_column_is_described():
+    assert {mart["name"] for mart in MARTS} == {path.stem for path in models("marts")}
     assert [
         (mart["name"], item["name"])
         for mart in MARTS
