@@ -31,6 +31,11 @@ def test_every_link_within_the_repository_leads_somewhere():
     ] == []
 
 
+def test_every_mart_has_a_row_on_a_page():
+    rows = re.findall(r"^\| `(\w+)` \|", read(*ROOT.glob("docs/marts/*.md")), re.MULTILINE)
+    assert {path.stem for path in ROOT.glob("models/marts/*/*.sql")} - set(rows) == set()
+
+
 def test_every_test_that_the_reliability_page_names_exists():
     named = set(re.findall(r"`(test_\w+)`", read(ROOT / "docs/reliability.md")))
     sources = read(*ROOT.glob("tests/**/test_*.py"))
