@@ -91,6 +91,8 @@ def start_build(connection: Connection, folders: Folders, given: dict[str, Any])
     settings = Settings.from_vars(given)
     folders.prepare()
     destination.check(folders.out)
+    if folders.is_demo:
+        destination.check_takes_demo(folders.out)
     if server := Server.from_environment():
         server.check(is_demo=folders.is_demo)
     with connection.cursor() as cursor:

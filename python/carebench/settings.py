@@ -26,7 +26,7 @@ type Many[T] = Annotated[
     list[T], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 ]
 type SortedSet[T] = Annotated[Many[T], AfterValidator(lambda values: sorted(set(values)))]
-type Percentile = Annotated[float, Field(gt=0, lt=100)]
+type Percentile = Annotated[float, Field(ge=1, lt=100)]
 type Hours = Annotated[float, Field(ge=0, le=24 * 366)]
 
 
@@ -71,7 +71,8 @@ class Settings(BaseModel):
     benchmark_percentiles: SortedSet[Percentile] = Field(
         default=[50, 90],
         min_length=1,
-        description="The percentiles to benchmark. 90 always means the best tenth.",
+        description="The percentiles to benchmark, from 1 to under 100. 90 always means the best "
+        "tenth.",
     )
     benchmark_engine: Literal["auto", "pymc"] = Field(
         default="auto",

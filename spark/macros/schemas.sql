@@ -4,7 +4,7 @@
 {%- endmacro %}
 
 
-{# `carebench.spark.intake` writes these, and runs no model unless they pass the gate. #}
+{# `carebench.spark.build` writes these, and runs no model unless they pass the gate. #}
 {% macro spark__feed(name) -%}
     {{ target.schema }}_work.feeds_{{ name }}
 {%- endmacro %}

@@ -108,6 +108,13 @@ def test_bad_input_stops_the_build_and_leaves_the_last_publication(small, tmp_pa
     assert partial.rows("from builds") == small.rows("from builds")
 
 
+def test_demo_data_does_not_replace_real_files(small):
+    refused = build(small.out, check=False)
+    assert refused.exit_code != 0
+    assert "demo data would replace the real results" in refused.output
+    assert small.rows("select is_demo from builds") == [(False,)]
+
+
 def test_an_unknown_setting_stops_the_build(tmp_path):
     failed = build(tmp_path / "out", check=False, benchmark_percentile=[90])
     assert failed.exit_code != 0

@@ -1,5 +1,8 @@
 """The functions for notebooks. `test_package` compares their marts with a build's."""
 
+import subprocess
+import sys
+
 import pandas as pd
 import pytest
 
@@ -43,6 +46,17 @@ def test_bad_rows_stop_it_or_are_warned_of():
     with pytest.warns(UserWarning, match="1 rejected: (not a whole number|missing value)"):
         marts = carebench.benchmarks(rows, max_rejected_rate=0.5)
     assert sorted(marts.provider_estimates.provider_id) == ["01", "1"]
+
+
+def test_a_program_sees_our_warnings_and_its_own():
+    """In a process of its own, since pytest catches warnings before they could be lost."""
+    script = """import warnings, pandas, carebench
+rows = pandas.DataFrame({"provider_id": [1, 2], "numerator": [1, 99], "denominator": 50})
+carebench.benchmarks(rows, direction="lower", max_rejected_rate=0.5)
+warnings.warn("my own")"""
+    shown = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
+    assert "1 rejected" in shown
+    assert "UserWarning: my own" in shown
 
 
 def test_supplied_standards_alone_give_points():

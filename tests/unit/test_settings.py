@@ -19,6 +19,7 @@ def test_values_that_arrive_as_text_get_their_types():
     [
         ({"benchmark_percentile": [90]}, "Did you mean benchmark_percentiles"),
         ({"benchmark_percentiles": [100]}, "less than 100"),
+        ({"benchmark_percentiles": [0.9]}, "greater than or equal to 1"),
         ({"benchmark_percentiles": []}, "at least 1"),
         ({"benchmark_engine": "stan"}, "'auto' or 'pymc'"),
         ({"publish_patient_level": "maybe"}, "publish_patient_level"),

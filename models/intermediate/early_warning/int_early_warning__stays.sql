@@ -1,4 +1,11 @@
 {% set two_days = 2 * 86400000 %}
+{% set ten_months = 300 * 86400000 %}
+{% set needs_times -%}
+    (
+        select count(*) from encounters
+        where coalesce(encounters.discharged_ms - encounters.admitted_ms >= {{ ten_months }}, true)
+    ) > 0
+{%- endset %}
 
 with encounters as (
     select * from {{ ref('stg_encounters') }}
@@ -17,19 +24,19 @@ first_events as (
     group by encounter_id
 ),
 
--- Only open stays need these, so without one the scan is skipped.
+-- Only open and very long stays need these, so without one the scan is skipped.
 observation_times as (
     select
         encounter_id,
         observed_ms
     from {{ ref('stg_vitals') }}
-    where (select count(*) - count(encounters.discharged_ms) from encounters) > 0
+    where {{ needs_times }}
     union all
     select
         encounter_id,
         observed_ms
     from {{ ref('stg_external_scores') }}
-    where (select count(*) - count(encounters.discharged_ms) from encounters) > 0
+    where {{ needs_times }}
 ),
 
 -- The 99.9th percentile, rounded down so that even in a small extract it is not the latest time.
@@ -83,22 +90,72 @@ last_observations as (
     group by observation_times.encounter_id
 ),
 
-activity as (
+-- A mistyped year would add patient-days, so ten silent months at either end of a stay are cut.
+long_stays as (
+    select
+        encounters.encounter_id,
+        least(min(observation_times.observed_ms), min(first_events.event_ms)) as first_ms,
+        greatest(
+            max(observation_times.observed_ms),
+            max(first_events.event_ms),
+            max(encounters.admitted_ms)
+        ) as last_ms
+    from encounters
+    left join first_events
+        on
+            encounters.encounter_id = first_events.encounter_id
+            and encounters.discharged_ms >= first_events.event_ms
+    left join observation_times
+        on
+            encounters.encounter_id = observation_times.encounter_id
+            and observation_times.observed_ms
+            between encounters.admitted_ms and encounters.discharged_ms
+    where encounters.discharged_ms - encounters.admitted_ms >= {{ ten_months }}
+    group by encounters.encounter_id
+),
+
+silences as (
     select
         encounters.*,
+        case
+            when long_stays.first_ms - encounters.admitted_ms >= {{ ten_months }}
+                then long_stays.first_ms
+        end as first_ms,
+        case
+            when encounters.discharged_ms - long_stays.last_ms >= {{ ten_months }}
+                then long_stays.last_ms
+        end as last_ms
+    from encounters
+    left join long_stays on encounters.encounter_id = long_stays.encounter_id
+),
+
+trimmed as (
+    select
+        encounter_id,
+        patient_id,
+        attributes,
+        coalesce(first_ms, admitted_ms) as admitted_ms,
+        coalesce(last_ms, discharged_ms) as discharged_ms,
+        coalesce(first_ms, last_ms) is not null as is_trimmed
+    from silences
+),
+
+activity as (
+    select
+        trimmed.*,
         first_events.event_ms,
         data_end.end_ms,
-        coalesce(encounters.discharged_ms > settings.stated_end_ms, false) as outlasts_extract,
+        coalesce(trimmed.discharged_ms > settings.stated_end_ms, false) as outlasts_extract,
         greatest(
-            encounters.admitted_ms,
+            trimmed.admitted_ms,
             last_observations.observed_ms,
             case when first_events.event_ms <= data_end.end_ms then first_events.event_ms end
         ) as last_seen_ms
-    from encounters
+    from trimmed
     cross join settings
     cross join data_end
-    left join first_events on encounters.encounter_id = first_events.encounter_id
-    left join last_observations on encounters.encounter_id = last_observations.encounter_id
+    left join first_events on trimmed.encounter_id = first_events.encounter_id
+    left join last_observations on trimmed.encounter_id = last_observations.encounter_id
 ),
 
 closed as (
@@ -116,6 +173,7 @@ stays as (
         patient_id,
         attributes,
         admitted_ms,
+        is_trimmed,
         discharged_ms is null and closed_ms is not null as is_closed_as_silent,
         closed_ms is null or outlasts_extract as is_open,
         coalesce(closed_ms, end_ms) - admitted_ms as length_ms,
@@ -131,6 +189,7 @@ select
     patient_id,
     attributes,
     admitted_ms,
+    is_trimmed,
     is_closed_as_silent,
     is_open,
     length_ms,

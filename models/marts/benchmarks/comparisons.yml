@@ -28,6 +28,7 @@ models:
       - {name: status, data_type: varchar, description: "`ok`, or `one_provider` where there is nobody to compare with."}
 
   - name: provider_points
+    config: {meta: {headline: true}}
     description: >
       One row for each population, provider and method: the points of Medicare's Hospital
       Value-Based Purchasing. A `supplied` row has the `population_id` of its measure and period,

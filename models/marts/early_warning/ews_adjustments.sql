@@ -108,6 +108,7 @@ cut_rows as (
     ('deterioration_events', 'left_out', 'after_the_time_at_risk', 'later_count', 'events'),
     ('encounters', 'closed', 'open_but_silent_for_two_days',
         'sum(if(is_closed_as_silent, 1, 0))', 'stays'),
+    ('encounters', 'cut', 'silent_for_300_days_at_an_end', 'sum(if(is_trimmed, 1, 0))', 'stays'),
     ('encounters', 'cut', 'open_at_the_data_end', 'sum(if(is_open, 1, 0))', 'stays'),
 ] %}
 adjustments as (

@@ -1,7 +1,9 @@
 """A work database in memory. Asking it for a model builds that model and all that it needs."""
 
+import logging
 import runpy
 import tempfile
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -48,7 +50,11 @@ class Warehouse:
 
     def validate(self) -> int:
         """Raise unless every expectation is met, and return how many there are."""
+        show = warnings.showwarning
         results = validate(self.connection, self._settings).to_pylist()
+        if warnings.showwarning is not show:
+            # Importing Great Expectations sends all of a program's warnings to a silent logger.
+            logging.captureWarnings(False)
         _stop_on([result["message"] for result in results if not result["is_met"]])
         return len(results)
 

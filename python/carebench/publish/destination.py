@@ -37,6 +37,16 @@ def check(out: Path) -> None:
             )
 
 
+def check_takes_demo(out: Path) -> None:
+    """A forgotten CAREBENCH_DATA must not put simulated figures where BI tools read real ones."""
+    builds = out / PARQUET / "builds.parquet"
+    if _stamp(builds).get(b"is_demo") == b"false":
+        raise BuildError(
+            f"CAREBENCH_DATA is not set, and demo data would replace the real results in {out}. "
+            "Set it, or give the demo another output folder."
+        )
+
+
 @contextmanager
 def staging(out: Path) -> Iterator[Path]:
     """A folder to write a publication in. It becomes the finished build only if all goes well."""
@@ -101,12 +111,17 @@ def _flush(folder: Path) -> None:
 
 
 def _is_published(path: Path) -> bool:
+    if path.suffix == ".html" and path.is_file():
+        with path.open("rb") as page:
+            return BUILD_KEY.encode() in page.read(1024)
+    return BUILD_KEY.encode() in _stamp(path)
+
+
+def _stamp(path: Path) -> dict[bytes, bytes]:
+    """A Parquet file's metadata. Anything else has none."""
     import pyarrow.parquet as pq
 
     try:
-        if path.suffix == ".html":
-            with path.open("rb") as page:
-                return BUILD_KEY.encode() in page.read(1024)
-        return BUILD_KEY.encode() in (pq.read_metadata(path).metadata or {})
+        return pq.read_metadata(path).metadata or {}
     except OSError, ValueError:
-        return False
+        return {}

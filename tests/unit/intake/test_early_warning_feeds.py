@@ -31,7 +31,6 @@ def test_placeholder_and_mistyped_years(tmp_path):
         ("b", 2042),
     ]
     assert intake.issues("encounters") == {("rejected", "placeholder_date"): 2}
-    assert "1 stay(s) last over a year" in intake.warnings
 
 
 def test_a_users_bands_replace_the_whole_shipped_score(tmp_path):

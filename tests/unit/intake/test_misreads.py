@@ -178,3 +178,19 @@ def test_a_discharge_with_no_time_of_day_never_drops_a_death_on_that_day(tmp_pat
         "encounters:\n  files: encounters.csv\n  columns:\n    " + problems.split("`")[1]
     )
     assert len(read_files(tmp_path, files).kept("deterioration_events")) == 1
+
+
+def test_an_outcome_that_is_never_no_stops_the_build(tmp_path):
+    def problems(**nos):
+        rows = "".join(
+            f"{hospital}{n},1,{hospital},{'Y' if n < 3 else no},{'Y' * (n < 3)}\n"
+            for hospital, no in nos.items()
+            for n in range(20)
+        )
+        text = f"case_id,procedure_code,provider_id,mortality,smoker\n{rows}"
+        return read_files(tmp_path, {"surgical_cases.csv": text}).problems
+
+    assert problems(North="N", South="N") == ""
+    assert problems(North="N", South="").startswith(
+        "mortality is yes or blank, and never no, at South."
+    )

@@ -51,10 +51,3 @@ notices:
               'Add it as a column of encounters.')
       from (select unnest(ews_cohorts) as name from intake.settings)
       where name not in (from known) and exists (from feeds.encounters)
-  - level: warning
-    query: |
-      select
-          count(*) || ' stay(s) last over a year. A mistyped date adds patient-days, which lowers '
-          || 'every alert rate.'
-      from feeds.encounters where discharged_at > admitted_at + interval 1 year
-      having count(*) > 0

@@ -75,3 +75,27 @@ rules:
     column: age
     description: The patient is under 18. The models are for adults.
     when: age < 18
+
+notices:
+  # A form that leaves no blank would give a hospital an event in every known case.
+  - level: stop
+    query: |
+      with counts as (
+          select provider_id as _hospital, [
+              count_if(typeof(columns(*)) = 'BOOLEAN' and try_cast(columns(*) as boolean)),
+              count(columns(*)),
+              count(*)
+          ] as '\0'
+          from feeds.surgical_cases group by _hospital
+      ),
+      only_yes as (
+          from counts unpivot (tally for outcome_id in (columns(* exclude (_hospital))))
+          semi join feeds.outcomes using (outcome_id)
+          where tally[1] = tally[2] and tally[1] >= 3 and tally[3] - tally[2] >= 10
+      )
+      select
+          outcome_id || ' is yes or blank, and never no, '
+          || coalesce('at ' || array_to_string(list(_hospital order by _hospital)[:5], ', '), 'in surgical_cases')
+          || '. A blank is unknown, so every known case would be an event. If it means no, write no, '
+          || 'or map the column in mapping.yml as coalesce(' || outcome_id || ', ''no'').'
+      from only_yes group by outcome_id order by outcome_id
