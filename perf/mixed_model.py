@@ -18,12 +18,12 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from carebench.demo.surgical_registry import FACTORS, Registry, simulate_registry
-from carebench.stats.design_matrix import DesignMatrix
-from carebench.stats.imputation import fit_imputation
-from carebench.stats.laplace import LogisticFit, fit_logistic
-from carebench.stats.procedure_risk import fit_codes
-from carebench.stats.tally import Tally
-from carebench.stats.terms import Predictor, expand
+from carebench.stats.procedures.procedure_risk import fit_codes
+from carebench.stats.procedures.tally import Tally
+from carebench.stats.regression.design_matrix import DesignMatrix
+from carebench.stats.regression.imputation import fit_imputation
+from carebench.stats.regression.laplace import LogisticFit, fit_logistic
+from carebench.stats.regression.terms import Predictor, expand
 from timing import print_table, timed
 
 HOSPITAL_COUNT, CODE_COUNT = 393, 2805

@@ -19,11 +19,11 @@ from scipy.sparse import csr_array, csr_matrix
 from scipy.special import expit
 
 from carebench.demo.procedure_codes import simulate_procedures
-from carebench.stats.delong import Placements
-from carebench.stats.discrimination import auc
-from carebench.stats.svm import svm_weights
-from carebench.stats.tally import Tally, as_points
-from carebench.stats.words import count_tokens, words
+from carebench.stats.evaluation.delong import Placements
+from carebench.stats.evaluation.discrimination import auc
+from carebench.stats.procedures.svm import svm_weights
+from carebench.stats.procedures.tally import Tally, as_points
+from carebench.stats.procedures.words import count_tokens, words
 from timing import print_table, timed
 
 CODE_COUNT = 2805

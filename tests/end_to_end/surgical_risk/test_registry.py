@@ -12,7 +12,7 @@ from carebench.demo.surgical_registry import simulate_registry
 from carebench.fits.surgical.cases import read_cases, read_populations
 from carebench.fits.surgical.patients import learn_patient_terms
 from carebench.fits.surgical.risk_model import fit_outcome
-from carebench.stats.laplace import WEAK_PRIOR_SD
+from carebench.stats.regression.laplace import WEAK_PRIOR_SD
 from support.builds import build
 from support.files import write_files
 

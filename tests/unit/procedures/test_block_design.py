@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from carebench.stats.block_design import BlockDesign
+from carebench.stats.regression.block_design import BlockDesign
 
 
 @pytest.mark.parametrize("kept", [range(7), [0, 1, 6], [0, 4, 5], [0]])

@@ -9,10 +9,10 @@ ci.auc(ra); roc.test(rb, ra, method = "delong"); glm(y ~ a + b, family = binomia
 import numpy as np
 import pytest
 
-from carebench.stats.delong import Placements
-from carebench.stats.design_matrix import DesignMatrix
-from carebench.stats.laplace import fit_logistic
-from carebench.stats.reclassification import idi, nagelkerke_r2, nri
+from carebench.stats.evaluation.delong import Placements
+from carebench.stats.evaluation.reclassification import idi, nagelkerke_r2, nri
+from carebench.stats.regression.design_matrix import DesignMatrix
+from carebench.stats.regression.laplace import fit_logistic
 
 ROWS = np.arange(300)
 Y = ROWS * 37 % 101 < 23

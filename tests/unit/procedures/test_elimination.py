@@ -4,8 +4,8 @@ from scipy.special import expit
 from scipy.stats import chi2
 from sklearn.linear_model import LogisticRegression
 
-from carebench.stats.block_design import BlockDesign
-from carebench.stats.elimination import Elimination
+from carebench.stats.regression.block_design import BlockDesign
+from carebench.stats.regression.elimination import Elimination
 
 
 def eliminate(columns, events, owners):

@@ -8,9 +8,9 @@ import pytest
 from scipy.special import expit
 from sklearn.metrics import log_loss, roc_auc_score
 
-from carebench.stats.svm import text_svm
-from carebench.stats.tally import Tally
-from carebench.stats.text_risk import code_texts, risks_by_text, text_risks, useful_texts
+from carebench.stats.procedures.svm import text_svm
+from carebench.stats.procedures.tally import Tally
+from carebench.stats.procedures.text_risk import code_texts, risks_by_text, text_risks, useful_texts
 from support.intake import read_folder
 from support.reference import ROOT, shared
 

@@ -6,10 +6,10 @@ from scipy.special import expit
 from sklearn.svm import LinearSVC
 
 from carebench.demo.procedure_codes import simulate_procedures
-from carebench.stats.discrimination import auc
-from carebench.stats.svm import cpt_svm, radial_features, svm_weights, text_svm
-from carebench.stats.tally import Tally
-from carebench.stats.words import count_tokens, words
+from carebench.stats.evaluation.discrimination import auc
+from carebench.stats.procedures.svm import cpt_svm, radial_features, svm_weights, text_svm
+from carebench.stats.procedures.tally import Tally
+from carebench.stats.procedures.words import count_tokens, words
 
 
 def draw(logits, case_count, shares=None):

@@ -6,8 +6,8 @@ from scipy.special import expit, logit
 from scipy.stats import norm
 
 from carebench.demo.procedure_codes import simulate_procedures
-from carebench.stats.procedure_risk import mean_logits
-from carebench.stats.text_risk import code_texts, text_risks, useful_texts
+from carebench.stats.procedures.procedure_risk import mean_logits
+from carebench.stats.procedures.text_risk import code_texts, text_risks, useful_texts
 
 
 @pytest.fixture(scope="module")

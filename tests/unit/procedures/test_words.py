@@ -1,6 +1,6 @@
 import pytest
 
-from carebench.stats.words import count_tokens, words, words_and_pieces
+from carebench.stats.procedures.words import count_tokens, words, words_and_pieces
 from support.reference import shared
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from carebench.stats import calibration
+from carebench.stats.evaluation import calibration
 
 random = np.random.default_rng(0)
 LOGITS = random.normal(-2, 1.2, 100_000)

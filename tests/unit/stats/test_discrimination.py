@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import mannwhitneyu
 
-from carebench.stats.discrimination import auc
+from carebench.stats.evaluation.discrimination import auc
 
 
 def test_equals_mann_whitney_with_ties_and_weights():

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.testing import assert_allclose
 
-from carebench.stats.imputation import fit_imputation
+from carebench.stats.regression.imputation import fit_imputation
 
 
 def correlated(size, seed=0):

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.special import expit
 
-from carebench.stats import calibration
 from carebench.stats.benchmarks import Counts, integrate, summarise
-from carebench.stats.design_matrix import DesignMatrix
-from carebench.stats.discrimination import auc
-from carebench.stats.laplace import fit_logistic
-from carebench.stats.reclassification import idi, nagelkerke_r2, nri
+from carebench.stats.evaluation import calibration
+from carebench.stats.evaluation.discrimination import auc
+from carebench.stats.evaluation.reclassification import idi, nagelkerke_r2, nri
+from carebench.stats.regression.design_matrix import DesignMatrix
+from carebench.stats.regression.laplace import fit_logistic
 from support.benchmarks import providers
 
 FEW = settings(max_examples=15)

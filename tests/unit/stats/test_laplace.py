@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit, log_expit
 
-from carebench.stats.design_matrix import DesignMatrix
-from carebench.stats.laplace import FitError, fit_logistic
+from carebench.stats.regression.design_matrix import DesignMatrix
+from carebench.stats.regression.laplace import FitError, fit_logistic
 from support.reference import shared
 
 

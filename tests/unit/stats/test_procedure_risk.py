@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.special import logit
 
-from carebench.stats.procedure_risk import fit_codes
-from carebench.stats.tally import Tally
+from carebench.stats.procedures.procedure_risk import fit_codes
+from carebench.stats.procedures.tally import Tally
 
 CASES = np.array([5000.0, 5000, 5000, 5000, 2, 0])
 EVENTS = np.array([50.0, 250, 500, 1500, 2, 0])

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.testing import assert_array_equal
 
-from carebench.stats.terms import Predictor, expand
+from carebench.stats.regression.terms import Predictor, expand
 
 
 def test_a_break_starts_its_class_and_unknown_is_not_the_reference():

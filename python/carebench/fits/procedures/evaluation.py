@@ -10,9 +10,9 @@ import numpy as np
 from carebench.fits.surgical.cases import Cases
 from carebench.fits.tables import Row
 from carebench.stats.arrays import Floats, Indices, Mask
-from carebench.stats.delong import Placements
-from carebench.stats.estimate import Estimate
-from carebench.stats.reclassification import idi, nagelkerke_r2, nri
+from carebench.stats.evaluation.delong import Placements
+from carebench.stats.evaluation.estimate import Estimate
+from carebench.stats.evaluation.reclassification import idi, nagelkerke_r2, nri
 
 # Each method, and the baselines that it is tested against.
 PAIRS = {

@@ -11,10 +11,10 @@ from carebench.fits.procedures.patients import Block
 from carebench.fits.surgical.cases import Cases
 from carebench.fits.tables import Row
 from carebench.stats.arrays import Floats, Indices
-from carebench.stats.block_design import BlockDesign
-from carebench.stats.elimination import Elimination, Selection, WaldTest
-from carebench.stats.laplace import WEAK_PRIOR_SD
-from carebench.stats.svm import TunedSvm
+from carebench.stats.procedures.svm import TunedSvm
+from carebench.stats.regression.block_design import BlockDesign
+from carebench.stats.regression.elimination import Elimination, Selection, WaldTest
+from carebench.stats.regression.laplace import WEAK_PRIOR_SD
 
 TEXT = "text_svm"
 

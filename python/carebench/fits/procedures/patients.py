@@ -10,7 +10,7 @@ from duckdb import DuckDBPyRelation as Relation
 from carebench.fits.surgical.cases import UNIVERSAL, Cases, as_matrix, read_predictor
 from carebench.fits.surgical.patients import PatientTerms, learn_patient_terms
 from carebench.stats.arrays import Floats, Indices, Mask
-from carebench.stats.terms import Predictor
+from carebench.stats.regression.terms import Predictor
 
 COMPLEXITY = "complexity"
 _MAX_KEY = 2**62

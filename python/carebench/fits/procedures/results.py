@@ -20,9 +20,9 @@ from carebench.fits.surgical.cases import Cases
 from carebench.fits.surgical.risk_model import events_status
 from carebench.fits.tables import Row, Tables
 from carebench.stats.arrays import Floats, Indices
-from carebench.stats.laplace import FitError
-from carebench.stats.svm import TunedSvm
-from carebench.stats.tally import Tally, as_points
+from carebench.stats.procedures.svm import TunedSvm
+from carebench.stats.procedures.tally import Tally, as_points
+from carebench.stats.regression.laplace import FitError
 
 log = logging.getLogger(__name__)
 

@@ -10,11 +10,11 @@ from scipy.special import expit, logit
 from carebench.fits.procedures.codes import Codes
 from carebench.fits.tables import Row
 from carebench.stats.arrays import Floats, Indices
-from carebench.stats.design_matrix import DesignMatrix
-from carebench.stats.laplace import FitError, fit_logistic
-from carebench.stats.svm import TunedSvm, cpt_svm, text_svm
-from carebench.stats.tally import Tally
-from carebench.stats.text_risk import CodeText, risks_by_text
+from carebench.stats.procedures.svm import TunedSvm, cpt_svm, text_svm
+from carebench.stats.procedures.tally import Tally
+from carebench.stats.procedures.text_risk import CodeText, risks_by_text
+from carebench.stats.regression.design_matrix import DesignMatrix
+from carebench.stats.regression.laplace import FitError, fit_logistic
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyRelation as Relation
 from carebench.fits.procedures.schemas import SCHEMA
 from carebench.fits.tables import Row, Tables
 from carebench.stats.arrays import Mask
-from carebench.stats.words import TokenCounts, count_tokens, words
+from carebench.stats.procedures.words import TokenCounts, count_tokens, words
 
 
 def code_words(codes: Sequence[str], counts: TokenCounts | None, is_trained: Mask) -> list[Row]:

@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyRelation as Relation
 
 from carebench.stats.arrays import Floats, Indices, Mask
-from carebench.stats.terms import Predictor
-from carebench.stats.text_risk import CodeText, code_texts
+from carebench.stats.procedures.text_risk import CodeText, code_texts
+from carebench.stats.regression.terms import Predictor
 
 UNIVERSAL = "universal"
 

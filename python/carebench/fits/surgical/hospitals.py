@@ -9,9 +9,9 @@ from carebench.fits.surgical.cases import Cases
 from carebench.fits.surgical.risk_model import OutcomeModels, events_status
 from carebench.fits.tables import Row
 from carebench.stats.arrays import Floats, Indices
-from carebench.stats.calibration import calibration_intercept
-from carebench.stats.design_matrix import DesignMatrix
-from carebench.stats.laplace import FitError, LogisticFit, fit_logistic
+from carebench.stats.evaluation.calibration import calibration_intercept
+from carebench.stats.regression.design_matrix import DesignMatrix
+from carebench.stats.regression.laplace import FitError, LogisticFit, fit_logistic
 
 
 def hospital_results(cases: Cases, outcome: Floats, models: OutcomeModels) -> Iterator[Row]:

@@ -8,9 +8,9 @@ import numpy as np
 
 from carebench.fits.surgical.cases import Cases
 from carebench.stats.arrays import Floats, Indices, Mask
-from carebench.stats.design_matrix import DesignMatrix
-from carebench.stats.imputation import Imputation, fit_imputation, missing_patterns
-from carebench.stats.terms import Predictor, Term, expand
+from carebench.stats.regression.design_matrix import DesignMatrix
+from carebench.stats.regression.imputation import Imputation, fit_imputation, missing_patterns
+from carebench.stats.regression.terms import Predictor, Term, expand
 
 MIN_KNOWN_VALUES = 25
 

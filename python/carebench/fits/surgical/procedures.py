@@ -6,9 +6,9 @@ import numpy as np
 
 from carebench.fits.surgical.cases import Cases, Population
 from carebench.stats.arrays import Floats, Indices, Mask
-from carebench.stats.laplace import FitError
-from carebench.stats.tally import Tally
-from carebench.stats.text_risk import TextRisks, text_risks, useful_texts
+from carebench.stats.procedures.tally import Tally
+from carebench.stats.procedures.text_risk import TextRisks, text_risks, useful_texts
+from carebench.stats.regression.laplace import FitError
 
 
 @dataclass(frozen=True)

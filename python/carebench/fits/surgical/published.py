@@ -14,8 +14,8 @@ from carebench.fits.surgical.patients import PatientTerms
 from carebench.fits.surgical.schemas import SCHEMA
 from carebench.fits.tables import Row
 from carebench.stats.arrays import Floats
-from carebench.stats.imputation import Imputation
-from carebench.stats.terms import Term
+from carebench.stats.regression.imputation import Imputation
+from carebench.stats.regression.terms import Term
 
 
 def published_fit(

@@ -14,7 +14,7 @@ from carebench.fits.surgical.schemas import SCHEMA
 from carebench.fits.tables import Row, Tables
 from carebench.settings import Settings
 from carebench.stats.arrays import Floats, Mask
-from carebench.stats.laplace import WEAK_PRIOR_SD
+from carebench.stats.regression.laplace import WEAK_PRIOR_SD
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from carebench.fits.surgical.cases import UNIVERSAL, Cases, Population
 from carebench.fits.surgical.patients import PatientTerms
 from carebench.fits.surgical.procedures import ProcedureTerms, linear_risk_terms, subtype_terms
 from carebench.stats.arrays import Floats, Indices
-from carebench.stats.laplace import WEAK_PRIOR_SD, FitError, LogisticFit, fit_logistic
+from carebench.stats.regression.laplace import WEAK_PRIOR_SD, FitError, LogisticFit, fit_logistic
 
 MIN_EVENTS = 25
 

@@ -7,9 +7,9 @@ from scipy.special import expit
 
 from carebench.fits.surgical.cases import Cases, Population
 from carebench.fits.tables import Row
-from carebench.stats import calibration
 from carebench.stats.arrays import Floats, Indices, Mask
-from carebench.stats.discrimination import auc
+from carebench.stats.evaluation import calibration
+from carebench.stats.evaluation.discrimination import auc
 
 MAX_GROUP_COUNT = 10
 MIN_GROUP_EVENTS = 15

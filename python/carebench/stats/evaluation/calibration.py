@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import expit
 
 from carebench.stats.arrays import Floats, Indices
-from carebench.stats.design_matrix import DesignMatrix
-from carebench.stats.laplace import FitError, fit_logistic
+from carebench.stats.regression.design_matrix import DesignMatrix
+from carebench.stats.regression.laplace import FitError, fit_logistic
 
 
 def brier_score(risks: Floats, events: Floats) -> float:

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from carebench.stats.arrays import Floats, Mask
-from carebench.stats.discrimination import placements
-from carebench.stats.estimate import Estimate
+from carebench.stats.evaluation.discrimination import placements
+from carebench.stats.evaluation.estimate import Estimate
 
 
 @dataclass(frozen=True)

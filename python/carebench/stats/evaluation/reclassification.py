@@ -6,7 +6,7 @@ Every row stands for `counts` cases, and there must be at least two cases of eac
 import numpy as np
 
 from carebench.stats.arrays import Floats, Mask
-from carebench.stats.estimate import Estimate
+from carebench.stats.evaluation.estimate import Estimate
 
 # Risks that differ by less than this share are the same risk, reached by another path.
 _ROUNDING = 1e-9

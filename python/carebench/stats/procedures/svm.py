@@ -17,8 +17,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from carebench.stats.arrays import Floats
-from carebench.stats.discrimination import auc
-from carebench.stats.tally import Tally, as_points
+from carebench.stats.evaluation.discrimination import auc
+from carebench.stats.procedures.tally import Tally, as_points
 
 # The candidates for C, and for the kernel's width in code numbers. Above C = 1, a registry's counts
 # leave the problem next to unpenalised, and the solver crawls.

@@ -18,8 +18,8 @@ from scipy.linalg import LinAlgError, cho_factor, cho_solve
 from scipy.special import ndtr
 
 from carebench.stats.arrays import Floats, Indices
-from carebench.stats.block_design import BlockDesign
-from carebench.stats.design_matrix import DesignMatrix
+from carebench.stats.regression.block_design import BlockDesign
+from carebench.stats.regression.design_matrix import DesignMatrix
 
 WEAK_PRIOR_SD = 2.5
 

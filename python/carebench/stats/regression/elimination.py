@@ -11,8 +11,8 @@ import numpy as np
 from scipy.special import chdtrc
 
 from carebench.stats.arrays import Floats, Mask
-from carebench.stats.block_design import BlockDesign
-from carebench.stats.laplace import LogisticFit, fit_logistic
+from carebench.stats.regression.block_design import BlockDesign
+from carebench.stats.regression.laplace import LogisticFit, fit_logistic
 
 SIGNIFICANCE = 0.05
 # Above a p of SIGNIFICANCE + this / sqrt(events), the choice is clear without a refit, so the last

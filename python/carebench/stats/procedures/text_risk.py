@@ -21,9 +21,9 @@ from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
 
 from carebench.stats.arrays import Floats, Indices, Mask
-from carebench.stats.laplace import FitError, LogisticFit
-from carebench.stats.procedure_risk import fit_codes, mean_logits
-from carebench.stats.words import TokenCounts, count_tokens, words, words_and_pieces
+from carebench.stats.procedures.procedure_risk import fit_codes, mean_logits
+from carebench.stats.procedures.words import TokenCounts, count_tokens, words, words_and_pieces
+from carebench.stats.regression.laplace import FitError, LogisticFit
 
 _FOLD_COUNT = 10
 # The ridge's prior: the share of the variance between codes that tokens explain. b corrects it.

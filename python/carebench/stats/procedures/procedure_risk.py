@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import expit, logit, roots_hermitenorm
 
 from carebench.stats.arrays import Floats
-from carebench.stats.design_matrix import DesignMatrix
-from carebench.stats.laplace import LogisticFit, fit_logistic
+from carebench.stats.regression.design_matrix import DesignMatrix
+from carebench.stats.regression.laplace import LogisticFit, fit_logistic
 
 # Enough to give a mean logit within 0.01, for an SD of up to 4.
 _NODES, _WEIGHTS = roots_hermitenorm(41)

@@ -1,0 +1,1 @@
+"""How well a score or a risk predicts, alone and against another."""

@@ -1,0 +1,1 @@
+"""Scores of procedure codes, from their cases and their words."""

@@ -1,0 +1,1 @@
+"""Logistic regression: its terms, imputation, design matrices, solver and selection."""
