@@ -202,5 +202,6 @@ def test_removed_feeds_leave_no_rows_and_a_late_edit_changes_nothing(site):
     ]
     assert len(tables["provider_estimates"]) == 20
     others = ("risk_", "hospital_", "word_", "complexity_", "procedure_risks", "ews_")
-    assert [name for name in tables if name.startswith(others) and len(tables[name])] == []
+    filled = [name for name in tables if name.startswith(others) and len(tables[name])]
+    assert filled == ["risk_predictors"], "which lists a seed"
     assert not (site.out / "calculator.html").exists()
