@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from carebench.folders import PROJECT
+from carebench.intake.aliases import declared_aliases
 from carebench.intake.declarations import Feed, declared_feeds
 from carebench.settings import Settings
 
@@ -23,6 +24,12 @@ def _feeds_page() -> Iterator[str]:
     yield "Required columns are in bold. [Inputs](inputs.md) says how files are found and read."
     for feed in sorted(declared_feeds(), key=lambda feed: (feed.kind == "seed", feed.name)):
         yield from _feed_section(feed)
+    yield "\n## Everyday names\n"
+    yield "A feed's file that lacks a column may have it [under these names](inputs.md#headers)."
+    yield "\n| Column | Also read from |\n| --- | --- |"
+    for name, aliases in declared_aliases().items():
+        if aliases.read:
+            yield _row(f"`{name}`", ", ".join(f"`{alias}`" for alias in aliases.read))
 
 
 def _feed_section(feed: Feed) -> Iterator[str]:

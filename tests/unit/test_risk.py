@@ -152,6 +152,16 @@ def test_a_file_gives_csv_in_which_formulas_stay_text(risk, tmp_path):
     assert all(0 < float(row["risk"]) < 1 for row in written)
 
 
+def test_a_files_headers_are_accounted_for(risk, tmp_path):
+    files = {
+        "own.csv": "case_id,procedure_code,asa_class\na,44140,4\n",
+        "everyday.csv": "case_id,procedure_code,ASA\na,44140,4\n",
+    }
+    own, everyday = (risk(write_files(tmp_path, files) / name) for name in files)
+    assert everyday[:2] == own[:2]
+    assert 'read "ASA" as asa_class' in everyday[2]
+
+
 def test_a_file_can_be_mapped_and_is_never_replaced(risk, tmp_path):
     files = {
         "list.csv": "ref,cpt\na,44140\n",

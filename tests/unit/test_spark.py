@@ -13,7 +13,7 @@ from carebench.settings import Settings
 from carebench.spark import FEEDS
 from carebench.spark.definitions import definition_queries
 from carebench.spark.dialect import translate
-from carebench.spark.rows import marked_rows
+from carebench.spark.rows import column_warnings, marked_rows
 from support.files import write_files
 from support.reference import ROOT
 
@@ -52,11 +52,21 @@ def test_every_declared_rule_reaches_spark(name):
         (KEY | {"spo2": "string"}, "ehr.obs.spo2 has the type string, but must be a number"),
         (KEY | {"spo2": "int", "observed_at": "bigint"}, "must be a timestamp"),
         (KEY | {"spo2": "int", "sp_o2": "int"}, "both spo2 and sp_o2 could be spo2"),
+        (KEY | {"hr": "int", "pulse": "int"}, '"hr" and "pulse" could be heart_rate'),
+        (KEY | {"temp": "float"}, "ehr.obs.temp has no unit"),
     ],
 )
 def test_a_table_that_would_need_guessing_is_refused(columns, message):
     with pytest.raises(BuildError, match=message):
         marked_rows(DECLARED["vitals"], "ehr.obs", columns, "work", "UTC")
+
+
+def test_no_column_of_vitals_is_dropped_in_silence():
+    columns = KEY | {"pulse": "int", "bp": "string"}
+    assert "`pulse`" in marked_rows(DECLARED["vitals"], "ehr.obs", columns, "work", "UTC")
+    read, unused = column_warnings(DECLARED["vitals"], "ehr.obs", columns)
+    assert read == 'ehr.obs: read "pulse" as heart_rate.'
+    assert unused.startswith('ehr.obs: columns not used: "bp".')
 
 
 def test_a_gap_in_a_users_bands_stops_before_spark(tmp_path):

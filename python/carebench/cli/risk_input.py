@@ -22,7 +22,8 @@ def read_file(
 ) -> None:
     read_patients(warehouse, marts, file, config)
     connection = warehouse.connection
-    for line in (*describe_counts(connection, FEED), *describe_rejections(connection)):
+    warnings = (f"  Warning: {message}" for message in warehouse.notices("warning"))
+    for line in (*describe_counts(connection, FEED), *describe_rejections(connection), *warnings):
         print(line, file=sys.stderr)
     warehouse.validate()
 

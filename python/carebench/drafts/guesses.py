@@ -4,11 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import override
 
-import yaml
-
+from carebench.intake.aliases import declared_aliases
 from carebench.intake.declarations import Feed, declared_feeds
 from carebench.names import loose
 
@@ -71,9 +69,10 @@ def _find(header: Sequence[str], names: Sequence[str]) -> dict[str, str]:
             if len(cells) == 1:
                 found[name] = cells[0]
                 break
-    return found
+    # A header with no unit fits two columns. The build settles that by its values.
+    return {name: cell for name, cell in found.items() if [*found.values()].count(cell) == 1}
 
 
 @cache
 def _aliases() -> dict[str, str]:
-    return dict(yaml.safe_load(Path(__file__).with_name("aliases.yml").read_bytes()))
+    return {name: aliases.pattern for name, aliases in declared_aliases().items()}

@@ -1,6 +1,7 @@
 """Finds a feed's columns in a sheet: by a mapping's expressions, else by their headers."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import reduce
@@ -9,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from carebench.errors import BuildError
+from carebench.intake.aliases import bare, describe_headers, find_aliases, settle_unit
 from carebench.intake.declarations import Feed
-from carebench.intake.mappings import Entry, sql_names
+from carebench.intake.mappings import Entry, Layout, sql_names
 from carebench.intake.sandbox import evaluate
 from carebench.intake.sheets import NOTE, RAGGED, TOTAL, Sheet
 from carebench.names import loose, snake
@@ -20,9 +22,6 @@ FILTERED = "left_out_by_mapping"
 FILTER_FAILED = "mapping_where_failed"
 
 _BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]$")
-# Only units that leave a column's meaning alone: `Age (months)` is not `age`.
-_PLAIN_UNITS = r"n|count|y(ea)?rs|bpm|(breaths|beats)?/min|mm ?hg|kg/m[2²]|ac?vpu|y/n|yes/no|0/1"
-_UNIT = re.compile(rf"(?i)[(\[]({_PLAIN_UNITS})[)\]]$")
 
 
 class LacksColumnsError(BuildError):
@@ -37,6 +36,8 @@ class Mapped:
     """For a column whose expression failed on some rows, which rows."""
     lines: pa.ChunkedArray
     faults: pa.ChunkedArray
+    aliased: dict[str, str]
+    """For a column that was found under an everyday name, its header."""
 
 
 def map_columns(sandbox: Connection, sheet: Sheet, feed: Feed, entry: Entry) -> Mapped:
@@ -49,6 +50,8 @@ def map_columns(sandbox: Connection, sheet: Sheet, feed: Feed, entry: Entry) -> 
         names += [snake(cell) for cell in sheet.header if loose(cell) not in {"", *declared}]
     direct = _positions(sheet, [name for name in names if name not in expressions])
     direct |= _with_units(sheet, {*feed.columns} - {*direct, *expressions})
+    aliases = find_aliases(feed, _free_headers(sheet, entry), {*direct, *expressions})
+    direct |= {name: sheet.header.index(cell) for cell in aliases for name in aliases[cell]}
     if lacking := feed.lacking({*direct, *expressions}):
         raise LacksColumnsError(
             f"it has no column {', '.join(lacking)}, which {feed.name} needs. "
@@ -69,6 +72,14 @@ def map_columns(sandbox: Connection, sheet: Sheet, feed: Feed, entry: Entry) -> 
     cells = {name: rows[f"_direct_{name}"] for name in direct}
     for name in (name for name in direct if pa.types.is_nested(cells[name].type)):
         raise BuildError(f"its column {name} holds lists or records. Give each cell one value.")
+    aliased = {}
+    for cell, meanings in aliases.items():
+        name = (
+            settle_unit(feed, cell, meanings, cells[meanings[0]]) if meanings[1:] else meanings[0]
+        )
+        aliased[name] = cell
+        for other in {*meanings} - {name}:
+            del cells[other]
     failures = {}
     faults = _layout_faults(feed, rows, cells)
     if entry.expressions:
@@ -85,25 +96,35 @@ def map_columns(sandbox: Connection, sheet: Sheet, feed: Feed, entry: Entry) -> 
                 failures[name] = result.is_null()
     if faults.null_count < len(faults):
         cells = {name: pc.if_else(faults.is_null(), cell, None) for name, cell in cells.items()}
-    return Mapped(cells, failures, rows["_line"], faults)
+    return Mapped(cells, failures, rows["_line"], faults, aliased)
 
 
-def near_misses(sheet: Sheet, feed: Feed, entry: Entry, mapped: Mapped) -> dict[str, str]:
-    """Unused headers that look like a column of the feed which the sheet lacks, with its name."""
+def header_warnings(sheet: Sheet, feed: Feed, entry: Entry, mapped: Mapped) -> Iterator[str]:
+    """The headers that were read under another name, and those that perhaps should have been."""
     absent = {loose(name): name for name in feed.columns if name not in mapped.cells}
     used = {*map(loose, feed.columns)} - absent.keys()
-    return {
-        cell: absent[close[0]]
-        for cell in ([] if entry.columns else sheet.header)
-        if used.isdisjoint((loose(cell), loose(_UNIT.sub("", cell))))
-        and (close := get_close_matches(loose(_BRACKETS.sub("", cell)), absent, n=1, cutoff=0.8))
-    }
+    unused = []
+    for cell in [] if entry.columns else _free_headers(sheet, entry):
+        if cell in mapped.aliased.values() or not used.isdisjoint((loose(cell), bare(cell))):
+            continue
+        if close := get_close_matches(loose(_BRACKETS.sub("", cell)), absent, n=1, cutoff=0.8):
+            name = absent[close[0]]
+            yield f'the column "{cell}" is not used as {name}. Rename it if it should be.'
+        else:
+            unused.append(cell)
+    yield from describe_headers(feed, mapped.aliased, unused, mapped.cells)
+
+
+def _free_headers(sheet: Sheet, entry: Entry) -> list[str]:
+    """The headers to which no shipped layout or mapped column gives a meaning."""
+    taken = {"", *map(loose, sql_names([*entry.columns.values()]))}
+    return [] if isinstance(entry, Layout) else [c for c in sheet.header if loose(c) not in taken]
 
 
 def _with_units(sheet: Sheet, names: set[str]) -> dict[str, int]:
     """Where `Heart rate (bpm)` and the like are, if only one header could be meant."""
-    bare = [loose(_UNIT.sub("", cell)) for cell in sheet.header]
-    return {name: bare.index(loose(name)) for name in sorted(names) if bare.count(loose(name)) == 1}
+    cells = [*map(bare, sheet.header)]
+    return {n: cells.index(loose(n)) for n in sorted(names) if cells.count(loose(n)) == 1}
 
 
 def _layout_faults(

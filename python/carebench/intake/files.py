@@ -15,7 +15,7 @@ from carebench.folders import PROJECT
 from carebench.intake import tables
 from carebench.intake.accounts import NO_FEED
 from carebench.intake.cells import can_type_in_pieces, type_columns
-from carebench.intake.columns import LacksColumnsError, map_columns, near_misses, query_input
+from carebench.intake.columns import LacksColumnsError, header_warnings, map_columns, query_input
 from carebench.intake.declarations import Column, Feed
 from carebench.intake.mappings import Entry, matches
 from carebench.intake.readers import is_readable, read_sheets
@@ -39,6 +39,13 @@ class FileLoader:
     sandbox: Connection
     problems: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    _header_warnings: dict[str, list[str]] = field(default_factory=dict)
+
+    def all_warnings(self) -> Iterator[str]:
+        """Files with the same header share a warning."""
+        for warning, (first, *others) in self._header_warnings.items():
+            yield first + f" and {len(others)} more" * bool(others) + f": {warning}"
+        yield from self.warnings
 
     def load_shipped_seed(self, feed: Feed) -> None:
         """Typed once in a process: it would be most of the time of a call on a small table."""
@@ -169,10 +176,8 @@ class FileLoader:
                 self.sandbox, mapped.cells, columns, entry, has_semicolons=sheet.has_semicolons
             )
             tables.append(self.connection, feed, sheet.name, mapped, typed)
-        self.warnings += [
-            f'{sheet.name}: the column "{cell}" is not used as {name}. Rename it if it should be.'
-            for cell, name in near_misses(sheet, feed, entry, mapped).items()
-        ]
+        for warning in header_warnings(sheet, feed, entry, mapped):
+            self._header_warnings.setdefault(warning, []).append(sheet.name)
         return self._record(feed.name, sheet.name, digest, entry.fallback, is_shipped)
 
     def _record(

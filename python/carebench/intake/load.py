@@ -43,7 +43,7 @@ def load(
         "create table intake.notices as "
         "select 'stop' as level, unnest(?::varchar[]) as message "
         "union all select 'warning', unnest(?::varchar[])",
-        [loader.problems, loader.warnings],
+        [loader.problems, [*loader.all_warnings()]],
     )
 
 

@@ -53,6 +53,10 @@ class Entry(Declaration):
         )
 
 
+class Layout(Entry):
+    """A shipped entry. It accounts for every header of its files."""
+
+
 def matches(name: str, glob: str) -> bool:
     """Whether a glob names the sheet, or the workbook, archive or folder that holds it."""
     path = PurePosixPath(name.casefold())
@@ -72,12 +76,12 @@ def sql_names(texts: Sequence[str], *, only_quoted: bool = False) -> list[str]:
 
 def shipped_mappings(feeds: Sequence[Feed]) -> dict[str, list[Entry]]:
     """The layouts that are recognised by their headers, by feed."""
-    return _read(sorted(Path(__file__).with_name("layouts").glob("*.yml")), feeds)
+    return _read(sorted(Path(__file__).with_name("layouts").glob("*.yml")), feeds, Layout)
 
 
 def user_mappings(config: Sequence[Path], feeds: Sequence[Feed]) -> dict[str, list[Entry]]:
     """The entries in any mapping file among the config folder's files, by feed."""
-    return _read(sorted(filter(is_mapping_file, config)), feeds)
+    return _read(sorted(filter(is_mapping_file, config)), feeds, Entry)
 
 
 def is_mapping_file(path: Path) -> bool:
@@ -96,7 +100,9 @@ class _Loader(yaml.CBaseLoader):
         return super().construct_mapping(node, deep)
 
 
-def _read(paths: Sequence[Path], feeds: Sequence[Feed]) -> dict[str, list[Entry]]:
+def _read(
+    paths: Sequence[Path], feeds: Sequence[Feed], kind: type[Entry]
+) -> dict[str, list[Entry]]:
     by_name = {feed.name: feed for feed in feeds}
     mappings: dict[str, list[Entry]] = {name: [] for name in by_name}
     for path in paths:
@@ -112,7 +118,7 @@ def _read(paths: Sequence[Path], feeds: Sequence[Feed]) -> dict[str, list[Entry]
             if name not in by_name:
                 raise BuildError(f"{path.name}: {name} is not a feed. Use: {', '.join(by_name)}.")
             _check_columns(path, by_name[name], entries)
-            mappings[name] += entries
+            mappings[name] += [kind(**entry.model_dump(exclude_unset=True)) for entry in entries]
     return mappings
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from carebench.intake.aliases import everyday_names
 from carebench.intake.declarations import Feed
 from carebench.intake.mappings import Entry, matches, sql_names
 from carebench.intake.readers import is_readable
@@ -28,6 +29,7 @@ class Router:
     def vocabulary(self) -> set[str]:
         """Every name that a header could usefully hold."""
         names = [name for feed in self.feeds for name in feed.columns]
+        names += [alias for name in names for alias in everyday_names(name)]
         for entries in (*self.user.values(), *self.shipped.values()):
             for entry in entries:
                 names += entry.headers + sql_names([*entry.expressions, entry.query or ""])

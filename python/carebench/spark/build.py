@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator, Mapping
 
 from carebench.errors import BuildError
-from carebench.intake.declarations import Feed, declared_feeds
+from carebench.intake.declarations import declared_feeds
 from carebench.publish.summary import describe_adjustments
 from carebench.settings import Settings
 from carebench.spark import FEEDS
 from carebench.spark.accounts import Account, account
 from carebench.spark.dialect import constant_rows, translate
-from carebench.spark.rows import marked_rows
+from carebench.spark.rows import column_warnings, marked_rows
 from carebench.spark.session import Session, SparkError
 
 ISSUES = """struct(
@@ -26,7 +26,12 @@ def read_tables(
     work = session.work_schema
     feeds = [feed for feed in declared_feeds() if feed.name in FEEDS]
     session.execute(f"create schema if not exists {work}")
-    queries = [_query(session, feed, tables.get(feed.name), settings) for feed in feeds]
+    queries = []
+    for feed in feeds:
+        table = tables.get(feed.name)
+        kinds = _kinds(session, table)
+        queries.append(marked_rows(feed, table, kinds, work, settings.time_zone.key))
+        yield from (f"  Warning: {line}" for line in column_warnings(feed, table, kinds))
     for name, query in definitions.items():
         session.replace_table(f"{work}.{name}", query)
 
@@ -68,13 +73,12 @@ def build_marts(session: Session) -> Iterator[str]:
     yield f"Built the early warning marts in the schema {session.schema}."
 
 
-def _query(session: Session, feed: Feed, table: str | None, settings: Settings) -> str:
+def _kinds(session: Session, table: str | None) -> dict[str, str]:
     try:
         columns = session.rows(f"describe query select * from {table}") if table else []
     except SparkError as error:
         raise BuildError(f"Cannot read {table}. {error}") from None
-    kinds = {name: re.split(r"\W", kind)[0] for name, kind, _ in columns}
-    return marked_rows(feed, table, kinds, session.work_schema, settings.time_zone.key)
+    return {name: re.split(r"\W", kind)[0] for name, kind, _ in columns}
 
 
 def _store_issues(session: Session, accounts: list[Account]) -> None:

@@ -1,8 +1,9 @@
 """The Spark query that types a table's rows and marks those not kept, by the feed's declaration."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from carebench.errors import BuildError
+from carebench.intake.aliases import describe_headers, find_aliases
 from carebench.intake.declarations import Column, Feed
 from carebench.intake.marking import row_tests
 from carebench.intake.sheets import SPACES
@@ -84,6 +85,14 @@ def marked_rows(
     """
 
 
+def column_warnings(feed: Feed, table: str | None, kinds: Mapping[str, str]) -> Iterator[str]:
+    """The table's columns that are read under another name, and those that are not read."""
+    sources = _sources(feed, table, kinds)
+    aliased = {name: source for name, source in sources.items() if loose(source) != loose(name)}
+    unused = [source for source in kinds if source not in sources.values()]
+    return (f"{table}: {line}" for line in describe_headers(feed, aliased, unused, sources))
+
+
 def _sources(feed: Feed, table: str | None, kinds: Mapping[str, str]) -> dict[str, str]:
     """The table's column for each of the feed's, whatever its case and punctuation."""
     sources = {}
@@ -93,6 +102,15 @@ def _sources(feed: Feed, table: str | None, kinds: Mapping[str, str]) -> dict[st
                 sources[name] = source
             case [first, second, *_]:
                 raise BuildError(f"In {table}, both {first} and {second} could be {name}.")
+    try:
+        aliases = find_aliases(feed, [*kinds], sources)
+    except BuildError as error:
+        raise BuildError(f"In {table}, {error}") from None
+    for source, (name, *others) in aliases.items():
+        if others:
+            names = " or ".join([name, *others])
+            raise BuildError(f"{table}.{source} has no unit. Rename it to {names} in a view.")
+        sources[name] = source
     if table and (lacking := feed.lacking(set(sources))):
         raise BuildError(
             f"{table} cannot be read as {feed.name}: it has no {' and no '.join(lacking)}. "

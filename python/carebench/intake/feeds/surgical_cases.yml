@@ -3,6 +3,7 @@ description: >
   seeds, which [Surgical risk](methods/surgical_risk.md#predictors-and-outcomes) lists. All of those
   are optional, and a blank is unknown, never no.
 key: [case_id]
+names_unused_headers: true
 columns:
   case_id:
     description: The operation's id.
@@ -11,7 +12,9 @@ columns:
     description: The main procedure, in any code system, kept exactly as written.
     required: true
   procedure_description:
-    description: The procedure in words, for codes that the `procedures` feed lacks.
+    description: >
+      The procedure in words, for codes that the `procedures` feed lacks. It is published, so it
+      must hold no free-text notes about a patient.
   work_rvu:
     type: number
     description: The procedure's work relative value units.

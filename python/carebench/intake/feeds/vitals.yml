@@ -2,6 +2,7 @@ description: >
   Vital signs. A row may hold one sign or many: rows for the same stay and moment are merged.
 key: [encounter_id, observed_at]
 on_conflict: keep
+names_unused_headers: true
 one_of:
   - [respiratory_rate, spo2, on_oxygen, spo2_scale, systolic_bp, heart_rate, temperature_c,
      temperature_f, consciousness, gcs, gcs_eye, gcs_verbal, gcs_motor]
