@@ -180,7 +180,7 @@ def test_a_file_with_no_patient_to_score_is_an_error(risk, tmp_path):
         write_files(tmp_path, {"a.csv": "case_id,procedure_code\n"}) / "a.csv"
     )
     assert (code, output) == (3, "")
-    assert "no patient" in errors
+    assert "no file has a row" in errors
 
 
 def test_no_patient_goes_missing_in_silence(model):

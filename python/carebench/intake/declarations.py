@@ -102,6 +102,8 @@ class Feed(Declaration):
     """Groups of columns. A file needs at least one column of each group."""
     has_attributes: bool = False
     """Further columns are kept as text, in a map called `attributes`."""
+    inherits: bool = False
+    """In a seed, a column that a user's file lacks keeps the value of the shipped row."""
     names_unused_headers: bool = False
     """Warn of further columns, since one that is optional here could be missed under their name."""
     rules: list[Rule] = []

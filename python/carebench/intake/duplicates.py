@@ -9,6 +9,11 @@ from carebench.intake.mappings import matches
 from carebench.intake.marking import apply_marks
 from carebench.sql import Connection, identifier
 
+UNDATED_ADVICE = (
+    "The rows have no period. If the files cover different periods, give each its period_start "
+    "and period_end, as columns or in mapping.yml. Only if one corrects another, list them"
+)
+
 
 def mark_duplicates(connection: Connection, feed: Feed, precedence: Sequence[str]) -> None:
     ranks = _file_ranks(connection, feed, precedence)
@@ -83,12 +88,16 @@ def _check_files_agree(connection: Connection, feed: Feed) -> None:
             from repeats where not is_superseded
             group by row_key, _file having count(distinct row_values) = 1
         )
-        select list(_file) from per_file group by row_key having count(distinct row_values) > 1
+        select list(_file), row_key from per_file
+        group by row_key having count(distinct row_values) > 1
     """).fetchall()
     if disputes:
-        files = sorted({name for (names,) in disputes for name in names})
+        files = sorted({name for names, _ in disputes for name in names})
+        keys = (dict(zip(feed.key, key, strict=True)) for _, key in disputes)
+        is_undated = any(key["period_start"] is key["period_end"] is None for key in keys)
+        advice = UNDATED_ADVICE if is_undated else "List them"
         raise BuildError(
             f"{' and '.join(files)} give different values for {len(disputes):,} of the same "
-            f"{feed.name} rows ({', '.join(feed.key)}). List them with the one that wins last: "
+            f"{feed.name} rows ({', '.join(feed.key)}). {advice} with the one that wins last: "
             f"--vars '{{file_precedence: {json.dumps(files, ensure_ascii=False)}}}'"
         )

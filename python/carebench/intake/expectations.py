@@ -17,7 +17,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from carebench.intake.accounts import describe_issues
+from carebench.intake.accounts import describe_counts, describe_issues
 from carebench.intake.declarations import Column, Feed
 from carebench.intake.load import loaded_feeds
 from carebench.intake.sheets import NOTE
@@ -50,12 +50,13 @@ def validate(connection: Connection, settings: Settings) -> pa.Table:
         return RESULTS.empty_table()
     given = {name for (name,) in connection.sql("select feed from intake.file_counts").fetchall()}
     log.info("Validating %s", ", ".join(sorted(given)))
+    feeds = [feed for feed in loaded_feeds(connection) if feed.name in given]
     checks = [
         (feed.name, check)
-        for feed in loaded_feeds(connection)
-        if feed.name in given
+        for feed in feeds
         for check in (*_row_checks(connection, feed, settings), *_column_checks(connection, feed))
     ]
+    checks += _kept_checks(connection, [feed for feed in feeds if feed.kind != "seed"])
     failures = run_checks([check for _, check in checks])
     return pa.Table.from_pylist(
         [
@@ -124,6 +125,18 @@ def _crashed(info: dict[str, Any]) -> bool:
 def _between(name: str, values: list[Any], low: Any, high: Any, message: str) -> Check:
     bounds = {"min_value": low, "max_value": high}
     return Check(name, values, "ExpectColumnValuesToBeBetween", bounds, message)
+
+
+def _kept_checks(connection: Connection, feeds: list[Feed]) -> Iterator[tuple[str, Check]]:
+    """An empty export must not replace a publication. Lookups count only where they are alone."""
+    names = [f.name for f in feeds if f.kind == "facts"] or [feed.name for feed in feeds]
+    [(read, kept)] = connection.execute(
+        "select sum(read_count), sum(kept_count) from intake.file_counts where feed in ?", [names]
+    ).fetchall()
+    cause = "every row was skipped or rejected" if read else "no file has a row under its header"
+    counts = (line for name in names for line in describe_counts(connection, name))
+    message = "\n".join([f"There is nothing to report on: {cause}.", *counts])
+    yield names[0], _between("kept rows", [kept], 1, None, message)
 
 
 def _row_checks(connection: Connection, feed: Feed, settings: Settings) -> Iterator[Check]:

@@ -176,6 +176,8 @@ class FileLoader:
                 self.sandbox, mapped.cells, columns, entry, has_semicolons=sheet.has_semicolons
             )
             tables.append(self.connection, feed, sheet.name, mapped, typed)
+        if feed.inherits and not is_shipped:
+            tables.inherit(self.connection, feed, sheet.name, feed.columns.keys() - mapped.cells)
         for warning in header_warnings(sheet, feed, entry, mapped):
             self._header_warnings.setdefault(warning, []).append(sheet.name)
         return self._record(feed.name, sheet.name, digest, entry.fallback, is_shipped)

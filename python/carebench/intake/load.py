@@ -167,7 +167,14 @@ def _check_some_feed_was_found(
 def _raise_notices(loader: FileLoader, feeds: Sequence[Feed]) -> None:
     connection = loader.connection
     facts = [feed for feed in feeds if feed.kind == "facts"]
+    seeds = {feed.name for feed in feeds if feed.kind == "seed"}
     is_empty = not any(_has_rows(connection, f"feeds.{feed.name}") for feed in facts)
+    emptied = connection.sql(
+        "select feed from intake.file_counts group by all having sum(kept_count) = 0 order by all"
+    ).fetchall()
+    for (name,) in [] if is_empty else emptied:
+        if name not in seeds:
+            loader.warnings.append(f"{name} was given, but has no row that was kept.")
     for notice in (notice for feed in feeds for notice in feed.notices):
         stops = notice.level == "stop" or (notice.level == "stop_if_empty" and is_empty)
         messages = [message for (message,) in connection.sql(notice.query).fetchall()]

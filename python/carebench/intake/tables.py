@@ -1,6 +1,6 @@
 """A feed's table in the work database: `intake.<feed>` has every row, `feeds.<feed>` the kept."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from pathlib import Path
 
 import pyarrow as pa
@@ -78,6 +78,23 @@ def append(
         f"insert into intake.{feed.name} by name select {', '.join(selected)} from typed_rows"
     )
     connection.unregister("typed_rows")
+
+
+def inherit(connection: Connection, feed: Feed, file_name: str, names: Set[str]) -> None:
+    """Give a file's rows the values in these columns of the shipped rows with the same keys."""
+    key = f"row({', '.join(feed.key)})"
+    for name in map(identifier, names):
+        connection.execute(
+            f"""
+            update intake.{feed.name} set {name} = shipped_value
+            from (
+                select {key} as shipped_key, {name} as shipped_value from intake.{feed.name}
+                where _file in (select file_name from intake.files where is_shipped)
+            )
+            where _file = ? and {key} = shipped_key
+            """,
+            [file_name],
+        )
 
 
 def _problems(cells: Typed, failures: pa.ChunkedArray | None) -> pa.ChunkedArray | None:

@@ -50,6 +50,8 @@ def read_tables(
     problems = [line for each in accounts for line in each.problems(settings.max_rejected_rate)]
     if not accounts[0].actions["kept"]:
         problems.append(f"{tables['encounters']} has no stay that can be used.")
+    for each in (each for each in accounts[1:] if not each.actions["kept"]):
+        yield f"  Warning: {each.feed} was given, but has no row that was kept."
     for notice in (notice for feed in feeds for notice in feed.notices):
         for (message,) in session.rows(translate(notice.query, work)):
             if notice.level == "stop":

@@ -14,12 +14,11 @@ TABLES = ("intake.settings", "feeds.score_bands", "feeds.gcs_levels")
 
 def definition_queries(settings: Settings, config: Path | None) -> dict[str, str]:
     """For each table, a Spark query that holds its rows."""
-    # Intake refuses to run with no feed at all.
-    nothing = pa.array([], pa.string())
-    no_stays = table_sheet("encounters", pa.table([nothing] * 2, ["encounter_id", "admitted_at"]))
+    # Intake refuses to run with no row at all.
+    placeholder = table_sheet("providers", pa.table({"provider_id": ["placeholder"]}))
     queries = {}
     with open_warehouse(settings) as warehouse:
-        warehouse.read(None, config, {"encounters": no_stays})
+        warehouse.read(None, config, {"providers": placeholder})
         warehouse.validate()
         for table in TABLES:
             [(rows, kind)] = warehouse.connection.sql(

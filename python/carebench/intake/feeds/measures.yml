@@ -1,5 +1,8 @@
-description: What each measure is called, whether a higher or a lower rate is better, and its model.
+description: >
+  What each measure is called, whether a higher or a lower rate is better, and its model. For a
+  shipped measure, a column that your file lacks keeps its shipped value.
 kind: seed
+inherits: true
 key: [intake.loose_id(measure_id)]
 columns:
   measure_id:
