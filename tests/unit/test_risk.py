@@ -2,6 +2,7 @@
 
 import csv
 import io
+import shutil
 
 import duckdb
 import numpy as np
@@ -160,6 +161,25 @@ def test_a_files_headers_are_accounted_for(risk, tmp_path):
     own, everyday = (risk(write_files(tmp_path, files) / name) for name in files)
     assert everyday[:2] == own[:2]
     assert 'read "ASA" as asa_class' in everyday[2]
+
+
+def test_models_that_tested_poorly_are_named(risk, published, tmp_path):
+    shutil.copy(published / "marts.duckdb", tmp_path)
+    with duckdb.connect(tmp_path / "marts.duckdb") as connection:
+        connection.execute("""
+            update risk_performance set
+                c_statistic = 0.7,
+                null_brier_score = 0.1,
+                event_count = if(outcome_id = 'mortality' and split = 'validation', 24, 25),
+                brier_score = if(outcome_id = 'pneumonia', 0.1, 0.05)
+        """)
+    code, _, errors = risk("procedure_code=NEW", "--marts", tmp_path)
+    assert code == 0
+    assert errors.splitlines() == [
+        "Warning: the universal model could be tested on few events, for: Death.",
+        "Warning: the universal model did no better in testing than giving everyone the same risk, "
+        "for: Pneumonia.",
+    ]
 
 
 def test_a_file_can_be_mapped_and_is_never_replaced(risk, tmp_path):

@@ -31,6 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from carebench.cli.risk_cautions import weak_models
     from carebench.cli.risk_input import read_file, read_values
     from carebench.cli.risk_table import risk_table
     from carebench.memory.frames import to_frame
@@ -53,6 +54,8 @@ def run(arguments: Namespace) -> None:
         else:
             read_values(warehouse, marts, arguments.patients)
         risks = score_patients(warehouse, marts)
+        for line in weak_models(warehouse.connection, risks, marts["risk_performance"]):
+            print(line, file=sys.stderr)
     with ending_with(Exit.FAILED):
         if arguments.csv:
             with arguments.csv.open("wb") as output:

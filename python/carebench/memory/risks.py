@@ -18,6 +18,7 @@ MODEL_MARTS = (
     "procedure_risks",
     "risk_coefficients",
     "risk_models",
+    "risk_performance",
     "risk_predictors",
     "risk_term_covariances",
     "risk_terms",

@@ -6,6 +6,15 @@ from operator import itemgetter
 from carebench.pages.marts import Marts, Row
 from carebench.pages.sections.surgical import MODELS
 
+# Why a model's held-out row of `risk_performance` gives little trust in it, else NULL.
+WEAKNESS = """
+    case
+        when c_statistic is null or event_count < 25 then 'could be tested on few events'
+        when brier_score >= null_brier_score
+            then 'did no better in testing than giving everyone the same risk'
+    end
+"""
+
 
 def published_model(marts: Marts) -> Row:
     terms = marts.rows("""
@@ -16,7 +25,7 @@ def published_model(marts: Marts) -> Row:
     """)
     predictors = [list(own) for _, own in groupby(terms, itemgetter("predictor_id"))]
     outcomes = marts.rows(f"""
-        select * from ({MODELS})
+        select *, {WEAKNESS} as weakness from ({MODELS})
         left join (
             select outcome_id, map(list(term), list(estimate)) as estimates
             from (from risk_coefficients where model_id = 'universal') group by outcome_id

@@ -9,7 +9,6 @@ const BASES = {
 const ADJUSTMENTS = { 2: "somewhat", 3: "significantly" };
 const SCALES = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1];
 const ABOUT_AVERAGE = 0.1;
-const FEW_EVENTS = 25;
 
 const riskText = (risk) => (risk < 0.001 ? "under 0.1%" : risk > 0.99 ? "over 99%" : `${decimal(100 * risk, 1)}%`);
 
@@ -59,13 +58,9 @@ function byReason(results, reasonOf, total, write) {
 
 function cautions(shown, answers, score) {
   const unseen = model.predictors.flat().filter((term) => term.status === "no_variation" && answers.has(term.predictor_id) && isInClass(term, answers.get(term.predictor_id)));
-  const weakness = ({ outcome }) =>
-    outcome.c_statistic == null || outcome.event_count < FEW_EVENTS ? "could be tested on few events"
-    : outcome.brier_score >= outcome.null_brier_score ? "did no better in testing than giving everyone the same risk"
-    : "";
   return [
     byReason(shown, ({ procedure }) => BASES[procedure.basis], shown.length, (basis, which) => callout(`The estimates${which} ${basis}.`)),
-    byReason(shown, weakness, shown.length, (reason, which) => callout(`The model${which} ${reason}.`)),
+    byReason(shown, ({ outcome }) => outcome.weakness, shown.length, (reason, which) => callout(`The model${which} ${reason}.`)),
     unseen.length > 0 && callout(`The data cannot show the effect of this answer, so the risks ignore it: ${listed(unseen.map(predictorName))}.`),
     answers.get("age") < 18 && callout("The models were fitted on adults, and do not describe a child."),
     score > 1 && callout(`The surgeon judges the risk ${ADJUSTMENTS[score]} higher than estimated (adjustment score ${score}). The figures include that.`),
