@@ -3,11 +3,9 @@
 python perf/build.py [small] [measures] [rebuild] [registry] [tenfold]
 """
 
-import multiprocessing
 import shutil
 import sys
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
 from statistics import median
@@ -18,7 +16,7 @@ import pandas as pd
 
 from carebench.demo import benchmarks
 from carebench.demo.surgical_registry import OUTCOMES, simulate_registry
-from processes import Cost, run, run_dbt
+from processes import Cost, apart, run, run_dbt
 from timing import print_table, timed
 
 type Row = dict[str, object]
@@ -41,12 +39,6 @@ def row(work: str, cost: Cost, yardstick: str, seconds: float) -> Row:
         "Its seconds": seconds,
         "Ours over its": cost.seconds / seconds,
     }
-
-
-def apart[T](work: Callable[..., T], *arguments: object) -> T:
-    """In another process, because a build's peak memory starts from that of its parent."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(work, *arguments).result()
 
 
 def write_measures(folder: Path, measure_count: int, provider_count: int) -> None:
@@ -97,7 +89,7 @@ def measures(folder: Path) -> Iterator[Row]:
         apart(write_measures, folder, count, 3000)
         costs.append(first_build(folder))
     one, many = costs
-    each = Cost((many.seconds - one.seconds) / 499, 0, many.peak_gb)
+    each = Cost((many.seconds - one.seconds) / 499, many.peak_gb)
     yield row("500 measures of 3,000 providers", many, "One such measure", one.seconds)
     yield row("Each further measure", each, "nutpie, sampling one", apart(nutpie_seconds))
 

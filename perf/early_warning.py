@@ -1,11 +1,8 @@
 """Times the early warning models: `python perf/early_warning.py peer|cutoffs|builds [sizes]`."""
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
@@ -15,10 +12,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from carebench.demo.early_warning import simulate
-from carebench.folders import PROJECT
 from carebench.memory.warehouse import Warehouse, open_warehouse
 from carebench.settings import Settings
 from early_warning_pandas import confusion_counts
+from processes import apart, run_dbt
 from timing import print_table, timed
 
 OBSERVATIONS_PER_STAY = 28.35
@@ -62,25 +59,6 @@ def write_noise(data: Path, stay_hours: int, cutoff_count: int) -> None:
     pd.DataFrame(scores).assign(score_id="noise").to_parquet(data / "external_scores.parquet")
 
 
-def run_dbt(folder: Path) -> dict[str, float]:
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [Path(sys.executable).with_name("dbt"), "run", "--quiet"],
-        cwd=PROJECT,
-        env=os.environ
-        | {"CAREBENCH_DATA": str(folder / "data"), "CAREBENCH_OUT": str(folder / "out")}
-        | {"DBT_TARGET_PATH": str(folder / "target")},
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit("The build failed.")
-    return {
-        "Build (s)": time.perf_counter() - start,
-        "CPU (s)": usage.ru_utime + usage.ru_stime,
-        "Peak memory (GB)": usage.ru_maxrss * 1024e-9,
-    }
-
-
 def compute(loaded: Warehouse, snooze_hours: int) -> pd.DataFrame:
     """Build `ews_cutoffs` and every model before it afresh, from the rows that intake kept."""
     connection = loaded.connection
@@ -122,19 +100,18 @@ def cutoffs(folder: Path, size: int) -> dict[str, object]:
 
 
 def builds(folder: Path, size: int) -> dict[str, object]:
-    write_stays(folder / "data", size)
-    figures = run_dbt(folder)
+    apart(write_stays, folder / "data", size)
+    cost = run_dbt(folder, "--target-path", str(folder / "target"))
     results = json.loads((folder / "target/run_results.json").read_bytes())["results"]
     seconds = {r["unique_id"].rpartition(".")[2]: r["execution_time"] for r in results}
-    return (
-        {"Observations": f"{size:,}"}
-        | figures
-        | {
-            "Intake (s)": seconds["intake_notices"],
-            "Scoring (s)": seconds["int_early_warning__observations"],
-            "Counts and alerts (s)": seconds["int_early_warning__totals"],
-        }
-    )
+    return {
+        "Observations": f"{size:,}",
+        "Build (s)": cost.seconds,
+        "Peak memory (GB)": cost.peak_gb,
+        "Intake (s)": seconds["intake_notices"],
+        "Scoring (s)": seconds["int_early_warning__observations"],
+        "Counts and alerts (s)": seconds["int_early_warning__totals"],
+    }
 
 
 if __name__ == "__main__":

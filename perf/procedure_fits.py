@@ -17,11 +17,11 @@ import duckdb
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from build import apart, write_registry
+from build import write_registry
 from carebench.fits.surgical.cases import Cases, read_cases
 from carebench.fits.surgical.procedures import linear_risk_terms
 from carebench.folders import PROJECT
-from processes import run_dbt
+from processes import apart, run_dbt
 from timing import print_table
 
 FIT = "int_procedures__fits"

@@ -1,9 +1,12 @@
 """Runs a command of this environment as a user would, and says what it cost."""
 
+import multiprocessing
 import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +16,6 @@ from carebench.folders import PROJECT
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    cpu_seconds: float
     peak_gb: float
 
 
@@ -27,8 +29,13 @@ def run(program: str, *words: object, cwd: Path = PROJECT, **variables: object) 
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{program} failed:\n{output}")
-    cpu_seconds = usage.ru_utime + usage.ru_stime
-    return Cost(time.perf_counter() - start, cpu_seconds, usage.ru_maxrss * 1024e-9)
+    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024e-9)
+
+
+def apart[T](work: Callable[..., T], *arguments: object) -> T:
+    """In another process, because a build's peak memory starts from that of its parent."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 def run_dbt(folder: Path, *flags: str) -> Cost:
