@@ -22,10 +22,7 @@
 
 {# How far a rate's 95% Wilson interval reaches below it (side -1) or above it (side 1). #}
 {% macro wilson_margin(rate, n, side) -%}
-    abs(
-        3.841459 * (0.5 - {{ rate }})
-        + {{ side }} * 1.959964 * sqrt({{ n }} * {{ rate }} * (1 - {{ rate }}) + 3.841459 / 4)
-    ) / ({{ n }} + 3.841459)
+    abs({{ wilson(rate, n, side) }} - {{ rate }})
 {%- endmacro %}
 
 

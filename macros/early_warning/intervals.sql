@@ -4,20 +4,9 @@
 {%- endmacro %}
 
 
-{# An end of Wilson's 95% interval for a proportion `p` of `n`. `side` is -1 or 1. #}
-{% macro wilson(p, n, side) -%}
-    {%- set z = 1.959964 -%}
-    case when {{ p }} = {{ (side + 1) // 2 }} then {{ p }} else
-        ({{ n }} * {{ p }} + {{ z * z / 2 }}
-            + {{ side * z }} * sqrt({{ n }} * {{ p }} * (1 - {{ p }}) + {{ z * z / 4 }}))
-        / ({{ n }} + {{ z * z }})
-    end
-{%- endmacro %}
-
-
 {# An end of the 95% score interval for a count whose variance is `dispersion` times its mean. #}
 {% macro count_limit(count, dispersion, side) -%}
-    {%- set z = 1.959964 -%}
+    {%- set z = z_95() -%}
     greatest(0, {{ count }} + {{ dispersion }} * {{ z }} * (
         {{ z / 2 }} + {{ side }} * sqrt({{ count }} / {{ dispersion }} + {{ z / 2 }} * {{ z / 2 }})
     ))

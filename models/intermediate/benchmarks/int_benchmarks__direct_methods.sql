@@ -67,7 +67,7 @@ quantiles as (
 crossings as (
     select
         *,
-        1.959964 * sqrt(list_sum(list_transform(
+        {{ z_95() }} * sqrt(list_sum(list_transform(
             providers,
             lambda p: 0.5 / (1 + cosh(1.702 * (p['rate'] - quantile_rate) / sqrt(p['variance'])))
         ))) as place_margin,
@@ -167,6 +167,6 @@ select
     method,
     benchmark,
     provider_count,
-    benchmark - 1.959964 * standard_error as luck_lower,
-    benchmark + 1.959964 * standard_error as luck_upper
+    benchmark - {{ z_95() }} * standard_error as luck_lower,
+    benchmark + {{ z_95() }} * standard_error as luck_upper
 from top_groups

@@ -14,10 +14,10 @@ results as (
     select
         benchmarks.*,
         coalesce(
-            1.959964 * benchmarks.benchmark_sd, benchmarks.benchmark - direct_methods.luck_lower
+            {{ z_95() }} * benchmarks.benchmark_sd, benchmarks.benchmark - direct_methods.luck_lower
         ) as fall,
         coalesce(
-            1.959964 * benchmarks.benchmark_sd, direct_methods.luck_upper - benchmarks.benchmark
+            {{ z_95() }} * benchmarks.benchmark_sd, direct_methods.luck_upper - benchmarks.benchmark
         ) as rise
     from benchmarks
     left join direct_methods

@@ -1,4 +1,4 @@
-{% set levels = {'95': 1.959964, '998': 3.090232} %}
+{% set levels = {'95': z_95(), '998': 3.090232} %}
 
 with populations as (
     select * from {{ ref('populations') }}

@@ -40,7 +40,7 @@ changes as (
         results.highest_rate - earlier.lowest_rate + sqrt(results.rise ** 2 + earlier.fall ** 2)
             as raw_change_upper,
         results.posterior_mean - earlier.posterior_mean as posterior_change,
-        1.959964 * sqrt(results.posterior_sd ** 2 + earlier.posterior_sd ** 2) as margin,
+        {{ z_95() }} * sqrt(results.posterior_sd ** 2 + earlier.posterior_sd ** 2) as margin,
         case
             when results.posterior_mean is null then results.status
             when earlier.posterior_mean is null then earlier.status

@@ -32,7 +32,7 @@ judged as (
             or ranked.remaining_count not between 1 and stg_settings.min_cell_size - 1
         ) as is_counted,
         if(is_shown, exp(ranked.log_odds_ratio), null) as odds_ratio,
-        exp(1.959964 * ranked.standard_error) as margin
+        exp({{ z_95() }} * ranked.standard_error) as margin
     from ranked
     cross join stg_settings
 )
