@@ -70,15 +70,16 @@ def risk_model(surgical_cases: pd.DataFrame, **more: Any) -> Marts:
     return _build(["surgical_risk"], {"surgical_cases": _with_case_ids(surgical_cases)}, more)
 
 
-def procedure_complexity(surgical_cases: pd.DataFrame, **more: Any) -> Marts:
+def procedure_complexity(surgical_cases: pd.DataFrame | None = None, **more: Any) -> Marts:
     """Each procedure's complexity from the words of its description, beside other scores.
 
     `surgical_cases` is as for `risk_model`, with `procedure_description` unless you pass
-    `procedures`.
+    `procedures`. With that alone, only the words are listed.
 
     >>> procedure_complexity(cases).word_complexities
     """
-    return _build(["procedures"], {"surgical_cases": _with_case_ids(surgical_cases)}, more)
+    cases = None if surgical_cases is None else _with_case_ids(surgical_cases)
+    return _build(["procedures"], {"surgical_cases": cases}, more)
 
 
 def predict_risk(model: Marts | Folder, patients: pd.DataFrame) -> pd.DataFrame:

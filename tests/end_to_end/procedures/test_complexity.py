@@ -234,8 +234,7 @@ def test_the_word_in_most_codes_and_its_spread(built):
 
 def test_codes_with_no_case_at_all_still_have_their_words():
     listed = pd.DataFrame(NEVER_PERFORMED.items(), columns=LISTED)
-    no_case = pd.DataFrame(columns=["case_id", "procedure_code"])
-    marts = carebench.procedure_complexity(no_case, procedures=listed)
+    marts = carebench.procedure_complexity(procedures=listed)
     assert marts.word_spans.iloc[0].tolist()[:6] == ["open", 1, 2, "49450", "90001", 1]
     assert {*marts.procedure_descriptions["status"]} == {"no_known_word"}
     assert marts.procedure_complexities.empty
