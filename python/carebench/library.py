@@ -78,8 +78,8 @@ def procedure_complexity(surgical_cases: pd.DataFrame | None = None, **more: Any
 
     >>> procedure_complexity(cases).word_complexities
     """
-    cases = None if surgical_cases is None else _with_case_ids(surgical_cases)
-    return _build(["procedures"], {"surgical_cases": cases}, more)
+    frames = {} if surgical_cases is None else {"surgical_cases": _with_case_ids(surgical_cases)}
+    return _build(["procedures"], frames, more)
 
 
 def predict_risk(model: Marts | Folder, patients: pd.DataFrame) -> pd.DataFrame:
