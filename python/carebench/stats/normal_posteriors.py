@@ -11,6 +11,7 @@ from scipy.special import ndtr
 from scipy.stats import rankdata
 
 from carebench.stats.arrays import Floats
+from carebench.stats.hist_order import hist_order
 
 _NODE_COUNT = 1024
 _REACH = 5
@@ -26,9 +27,8 @@ class NormalPosteriors:
 
     def hist(self, percentile: float) -> float | None:
         """U_k for the smallest (2k - 1) / 2K above the percentile, or None if there is none."""
-        ranks = np.arange(1, len(self.means) + 1)
-        above = ranks[50 * (2 * ranks - 1) > round(percentile * len(ranks), 9)]
-        return float(self._at_ranks(above[0])) if len(above) else None
+        k = hist_order(percentile, len(self.means))
+        return float(self._at_ranks(np.asarray(k))) if k <= len(self.means) else None
 
     def histogram_estimates(self) -> Floats:
         """U at the rank of each effect's expected rank. Tied effects share their mid-rank."""

@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 
-from carebench.stats.benchmarks.counts import Counts, Floats
+from carebench.stats.arrays import Floats
+from carebench.stats.benchmarks.counts import Counts
 from carebench.stats.benchmarks.posterior import Posterior
+from carebench.stats.hist_order import hist_order
 
 # Expected ranks that agree to this many decimals are tied, so that float noise orders nobody.
 RANK_DECIMALS = 8
@@ -40,8 +41,7 @@ class Summary:
         return float(self.histogram[k - 1]) if k <= len(self.histogram) else None
 
     def hist_order(self, percentile: float) -> int:
-        share = Fraction(str(percentile)) / 100
-        return math.floor(share * len(self.histogram) + Fraction(1, 2)) + 1
+        return hist_order(percentile, len(self.histogram))
 
 
 def summarise(counts: Counts, posterior: Posterior) -> Summary:
