@@ -21,7 +21,7 @@ from carebench.fits.surgical.risk_model import events_status
 from carebench.fits.tables import Row, Tables
 from carebench.stats.arrays import Floats, Indices
 from carebench.stats.procedures.svm import TunedSvm
-from carebench.stats.procedures.tally import Tally, as_points
+from carebench.stats.procedures.tally import Tally, as_points, count_by_code
 from carebench.stats.regression.laplace import FitError
 
 log = logging.getLogger(__name__)
@@ -135,10 +135,7 @@ class _Study:
         events: Floats,
     ) -> None:
         codes, code_count = self.cases.codes[rows], len(self.codes.rvus)
-        points, outcomes, counts = as_points(
-            np.bincount(codes, minlength=code_count).astype(float),
-            np.bincount(codes, events, code_count).astype(float),
-        )
+        points, outcomes, counts = as_points(*count_by_code(codes, events, code_count))
         of_scores = {
             method: Predictions(
                 score.by_code[points],

@@ -12,6 +12,7 @@ from carebench.fits.surgical.procedures import as_new_risks
 from carebench.fits.surgical.risk_model import OutcomeModels, RiskModel
 from carebench.fits.tables import Row
 from carebench.stats.arrays import Floats, Indices
+from carebench.stats.procedures.tally import count_by_code
 
 
 def terms(patients: PatientTerms) -> Iterator[Row]:
@@ -79,13 +80,13 @@ def coefficients(model: RiskModel) -> Iterator[Row]:
 def procedures(
     cases: Cases, rows: Indices, outcome: Floats, model: RiskModel, min_cell_size: int
 ) -> Iterator[Row]:
-    as_new = as_new_risks(cases, rows, outcome, model.procedures, min_cell_size)
-    counts = np.bincount(cases.codes[rows], minlength=len(cases.procedure_codes))
+    counts, events = count_by_code(cases.codes[rows], outcome[rows], len(cases.procedure_codes))
+    as_new = as_new_risks(cases, counts, events, model.procedures, min_cell_size)
     risks, uses_words = model.procedures.by_code[:-1, 0], model.procedures.uses_words
     for position, code in enumerate(cases.procedure_codes):
         row = {
             "procedure_code": code,
-            "case_count": counts[position],
+            "case_count": int(counts[position]),
             "linear_risk": risks[position],
             "uses_words": uses_words is not None and bool(uses_words[position]),
         }

@@ -46,15 +46,14 @@ def linear_risk_terms(
 
 
 def as_new_risks(
-    cases: Cases, rows: Indices, outcome: Floats, terms: ProcedureTerms, min_cell_size: int
+    cases: Cases, counts: Floats, events: Floats, terms: ProcedureTerms, min_cell_size: int
 ) -> TextRisks | None:
     """The linear risks with no case of any code under `min_cell_size`, whose own would repeat a
-    few patients' outcomes. None if the other codes are too little to learn from.
+    few patients' outcomes. None if there is no such code, or too little else to learn from.
     """
-    codes, code_count = cases.codes[rows], len(cases.procedure_codes)
-    counts = np.bincount(codes, minlength=code_count).astype(float)
-    events = np.bincount(codes, outcome[rows], code_count).astype(float)
     is_common = counts >= min_cell_size
+    if is_common.all():
+        return None
     texts = [cases.texts[name] for name in terms.texts]
     try:
         return text_risks(texts, counts * is_common, events * is_common)

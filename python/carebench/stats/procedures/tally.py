@@ -24,8 +24,8 @@ class Tally:
     def of(cls, codes: Indices, events: Floats, folds: Indices, code_count: int) -> Self:
         shape = (int(folds.max()) + 1, code_count)
         cells = folds * code_count + codes
-        cases, counts = (np.bincount(cells, weights, prod(shape)) for weights in (None, events))
-        return cls(cases.reshape(shape).astype(float), counts.reshape(shape).astype(float))
+        cases, counts = count_by_code(cells, events, prod(shape))
+        return cls(cases.reshape(shape), counts.reshape(shape))
 
     @property
     def totals(self) -> tuple[Floats, Floats]:
@@ -54,6 +54,12 @@ class Tally:
         """
         shifts = np.average(held_out - scores, axis=1, weights=self.totals[0])
         return np.asarray(held_out - shifts[:, None])
+
+
+def count_by_code(codes: Indices, events: Floats, code_count: int) -> tuple[Floats, Floats]:
+    """Each code's case count and event count."""
+    cases, counts = (np.bincount(codes, weights, code_count) for weights in (None, events))
+    return cases.astype(float), counts.astype(float)
 
 
 def as_points(case_counts: Floats, event_counts: Floats) -> tuple[Indices, Floats, Floats]:
