@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from carebench.stats.benchmarks.counts import Floats
+from carebench.stats.arrays import Floats
 
 type Attributes = Mapping[str, Mapping[str, str | None]]
 

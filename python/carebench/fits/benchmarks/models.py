@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from carebench.fits.benchmarks.covariates import Attributes, terms
 from carebench.settings import Settings
+from carebench.stats.arrays import Mask
 from carebench.stats.benchmarks import (
     Check,
     Counts,
@@ -20,7 +21,6 @@ from carebench.stats.benchmarks import (
     summarise,
     targets,
 )
-from carebench.stats.benchmarks.counts import Mask
 
 # With fewer providers than this for each term, the covariates leave no measure of sigma.
 PROVIDERS_PER_TERM = 5

@@ -11,8 +11,9 @@ import pyarrow as pa
 from carebench.fits.benchmarks.advice import advice
 from carebench.fits.benchmarks.covariates import Attributes
 from carebench.fits.benchmarks.models import Failure, Fit, Model
-from carebench.fits.benchmarks.results import Results, Row
+from carebench.fits.benchmarks.results import Results
 from carebench.fits.benchmarks.schemas import as_table
+from carebench.fits.tables import Row
 from carebench.settings import Settings
 from carebench.stats.benchmarks import implausible
 

@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carebench.fits.benchmarks.models import Failure, Fit
+from carebench.fits.tables import Row
+from carebench.stats.arrays import Floats, Mask
 from carebench.stats.benchmarks import Target
-from carebench.stats.benchmarks.counts import Floats, Mask
-
-type Row = dict[str, Any]
 
 METHODS = ("pm", "hist")
 

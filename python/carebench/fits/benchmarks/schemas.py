@@ -5,12 +5,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from carebench.fits.tables import COUNT, NUMBER, TEXT
+
 
 def _rows(**columns: pa.DataType) -> pa.DataType:
     return pa.list_(pa.struct(columns))
 
 
-TEXT, NUMBER, COUNT, FLAG = pa.string(), pa.float64(), pa.int64(), pa.bool_()
+FLAG = pa.bool_()
 BENCHMARK = {
     "percentile": NUMBER,
     "method": TEXT,

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import bdtr, expit, stdtr, stdtrit
 
-from carebench.stats.benchmarks.counts import Counts, Floats, Mask
+from carebench.stats.arrays import Floats, Mask
+from carebench.stats.benchmarks.counts import Counts
 from carebench.stats.benchmarks.posterior import Posterior
 
 SEED = 1996

@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-type Floats = NDArray[np.float64]
-type Mask = NDArray[np.bool]
-type Indices = NDArray[np.intp]
+from carebench.stats.arrays import Floats, Indices
 
 MIN_INFORMATIVE_PROVIDERS = 5
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.polynomial import polynomial
 
-from carebench.stats.benchmarks.counts import Floats, Indices
+from carebench.stats.arrays import Floats, Indices
 
 # The running totals that a quantile is interpolated from, relative to the last one below it.
 NEIGHBOURS = np.arange(-3, 5)

@@ -9,7 +9,7 @@ from typing import Any, override
 import numpy as np
 from scipy.special import digamma, polygamma
 
-from carebench.stats.benchmarks.counts import Floats
+from carebench.stats.arrays import Floats
 
 type Draws = dict[str, Floats]
 

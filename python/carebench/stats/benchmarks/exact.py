@@ -14,8 +14,9 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
+from carebench.stats.arrays import Floats, Indices
 from carebench.stats.benchmarks import cumulative
-from carebench.stats.benchmarks.counts import Counts, Floats, Indices
+from carebench.stats.benchmarks.counts import Counts
 from carebench.stats.benchmarks.hyper_grid import DROP, LIMITS, HyperGrid, normalised
 from carebench.stats.benchmarks.likelihood import log_likelihood
 from carebench.stats.benchmarks.logit_grid import LogitGrid, supports

@@ -11,7 +11,8 @@ from typing import Self
 
 import numpy as np
 
-from carebench.stats.benchmarks.counts import Counts, Floats
+from carebench.stats.arrays import Floats
+from carebench.stats.benchmarks.counts import Counts
 from carebench.stats.benchmarks.posterior import MAX_SIGMA
 
 # A range aims to end where the log density has fallen by this much: 6 SDs of a normal.

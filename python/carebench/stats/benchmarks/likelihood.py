@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.special import log_ndtr
 
-from carebench.stats.benchmarks.counts import Floats
+from carebench.stats.arrays import Floats
 
 # Ranges of up to this many numerators are summed. A wider range from a rounded percent has ends
 # that are either 0 and n or at least half this far from both, where `normal_deviate` is accurate.

@@ -10,7 +10,8 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, logit
 
-from carebench.stats.benchmarks.counts import Counts, Floats
+from carebench.stats.arrays import Floats
+from carebench.stats.benchmarks.counts import Counts
 from carebench.stats.benchmarks.hyper_grid import DROP, HyperGrid
 
 # The widest spacing of nodes, in SDs of the narrowest posterior that can lie there.

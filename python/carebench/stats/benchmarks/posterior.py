@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from carebench.stats.benchmarks.counts import Floats
+from carebench.stats.arrays import Floats
 
 MAX_SIGMA = 100.0
 INTERVAL = np.array([0.025, 0.975])

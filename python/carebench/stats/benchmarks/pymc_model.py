@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from carebench.stats.benchmarks.counts import Counts, Floats
+from carebench.stats.arrays import Floats
+from carebench.stats.benchmarks.counts import Counts
 from carebench.stats.benchmarks.distributions import DISTRIBUTIONS, Distribution
 from carebench.stats.benchmarks.likelihood import (
     MAX_TERMS,

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from carebench.stats.benchmarks.counts import Counts, Floats
+from carebench.stats.arrays import Floats
+from carebench.stats.benchmarks.counts import Counts
 from carebench.stats.benchmarks.distributions import DISTRIBUTIONS, Distribution, Draws
 from carebench.stats.benchmarks.posterior import INTERVAL, NotConverged
 from carebench.stats.benchmarks.pymc_model import compiled_model

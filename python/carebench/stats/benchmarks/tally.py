@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import betainc, ndtri
 
-from carebench.stats.benchmarks.counts import Floats
+from carebench.stats.arrays import Floats
 from carebench.stats.benchmarks.posterior import INTERVAL
 
 # Equally likely values of (mu, sigma) that stand for the whole grid.

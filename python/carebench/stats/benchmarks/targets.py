@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit, ndtri
 
-from carebench.stats.benchmarks.counts import Counts, Floats
+from carebench.stats.arrays import Floats
+from carebench.stats.benchmarks.counts import Counts
 from carebench.stats.benchmarks.posterior import INTERVAL, Posterior
 from carebench.stats.benchmarks.summary import Summary
 
